@@ -1,0 +1,1 @@
+"""Scalar multiplication, ECDH and ECDSA on binary elliptic curves."""

@@ -1,0 +1,1 @@
+"""The microcode compiler, and the generators of each build's constants."""

@@ -1,0 +1,1 @@
+"""The mathematics in plain Python: curve table, affine reference and recoders."""

@@ -1,0 +1,46 @@
+"""The curve table, and look-up by name."""
+
+import tomllib
+from importlib.resources import files
+
+from .curve import Curve
+from .field import Field
+
+
+def _load(filename: str) -> tuple[Curve, ...]:
+    rows = tomllib.loads(files(__package__).joinpath(filename).read_text())
+    return tuple(
+        Curve(
+            name=name,
+            field=Field(tuple(row["polynomial"])),
+            a=int(row["a"], 16),
+            b=int(row["b"], 16),
+            generator=(int(row["gx"], 16), int(row["gy"], 16)),
+            order=int(row["order"], 16),
+            cofactor=row["cofactor"],
+            nist=row.get("nist"),
+            oid=row.get("oid"),
+        )
+        for name, row in rows.items()
+    )
+
+
+CURVES = _load("curves.toml")
+KOBLITZ_CURVES = tuple(curve for curve in CURVES if curve.is_koblitz)
+TOY_CURVES = _load("toy_curves.toml")
+
+
+def aliases(curve: Curve) -> list[str]:
+    """The curve's names, in lower case."""
+    if curve.nist is None:
+        return [curve.name]
+    short = curve.nist.lower().replace("-", "")
+    return [curve.name, curve.nist.lower(), short, f"nist{short}"]
+
+
+def curve_by_name(name: str) -> Curve:
+    for curve in CURVES + TOY_CURVES:
+        if name.lower() in aliases(curve):
+            return curve
+    known = ", ".join(curve.name for curve in CURVES)
+    raise ValueError(f"unknown curve {name!r}; the curves are {known}")
