@@ -1,0 +1,39 @@
+"""Usage: python -m kleinian_codegen DIRECTORY [--curve NAME]...
+
+The library is every C file in DIRECTORY and under host/src. DIRECTORY/toy holds what a test
+build adds or replaces.
+"""
+
+import argparse
+from pathlib import Path
+
+from kleinian_model.curves import CURVES, TOY_CURVES, curve_by_name
+
+from . import curve_table
+from .literals import HEADER
+
+
+def _write(directory: Path, sources: dict[str, str]) -> None:
+    """Leaves unchanged files alone, so that make does not compile them again."""
+    directory.mkdir(parents=True, exist_ok=True)
+    for stale in directory.glob("*.c"):
+        if stale.name not in sources and stale.read_text().startswith(HEADER):
+            stale.unlink()
+    for name, text in sources.items():
+        path = directory / name
+        if not path.exists() or path.read_text() != HEADER + text:
+            path.write_text(HEADER + text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Write the generated C sources of the library.")
+    parser.add_argument("directory", type=Path)
+    parser.add_argument("--curve", action="append", type=curve_by_name, help="only this curve")
+    arguments = parser.parse_args()
+    curves = arguments.curve or CURVES
+    _write(arguments.directory, {"curves.c": curve_table.source(curves)})
+    if not arguments.curve:
+        _write(arguments.directory / "toy", {"curves.c": curve_table.source(CURVES + TOY_CURVES)})
+
+
+main()

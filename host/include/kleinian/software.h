@@ -1,0 +1,42 @@
+/* The software engines, and the field arithmetic under them. */
+#ifndef KLEINIAN_SOFTWARE_H
+#define KLEINIAN_SOFTWARE_H
+
+#include "engine.h"
+
+/* The fastest back end that this processor runs; never NULL. The environment variable
+ * KLEINIAN_BACKEND, read once, forces one. If it names none that runs here, every operation on
+ * the engine gives KLN_ERR_BACKEND. */
+KLN_API kln_engine *kln_software(void);
+
+/* "portable", "avx" or "avx2". NULL if unknown, or if this processor cannot run it. */
+KLN_API kln_engine *kln_backend_by_name(const char *name);
+
+/* The back ends that run here, fastest first, from index 0; NULL past the last. */
+KLN_API kln_engine *kln_backend_at(size_t index);
+
+/* Arithmetic in the curve's field, on a software engine, for test benches and experiments.
+ * Elements have field_bytes bytes; one of more than m bits gives KLN_ERR_RANGE. */
+KLN_API kln_status kln_field_mul(kln_engine *engine, const kln_curve *curve, uint8_t *out,
+                                 const uint8_t *a, const uint8_t *b);
+
+/* a^(2^times). */
+KLN_API kln_status kln_field_square(kln_engine *engine, const kln_curve *curve, uint8_t *out,
+                                    const uint8_t *a, unsigned times);
+
+/* 1/a, and 0 for 0. */
+KLN_API kln_status kln_field_invert(kln_engine *engine, const kln_curve *curve, uint8_t *out,
+                                    const uint8_t *a);
+
+/* The trace, as the element 0 or 1. */
+KLN_API kln_status kln_field_trace(kln_engine *engine, const kln_curve *curve, uint8_t *out,
+                                   const uint8_t *a);
+
+/* The half-trace z, for which z^2 + z = a + Tr(a). */
+KLN_API kln_status kln_field_half_trace(kln_engine *engine, const kln_curve *curve, uint8_t *out,
+                                        const uint8_t *a);
+
+/* Clears memory, in a way that the compiler keeps. */
+KLN_API void kln_wipe(void *memory, size_t len);
+
+#endif

@@ -1,0 +1,100 @@
+#include "core/curve.h"
+
+#include "core/bytes.h"
+
+/* "K-163" also goes by "k163" and "nistk163". */
+static bool is_nist_name(const char *name, const char *nist) {
+    if (kln_same_name(name, nist))
+        return true;
+    const char *rest = name, *prefix = "nist";
+    while (*prefix && kln_lower(*rest) == *prefix)
+        rest++, prefix++;
+    if (*prefix)
+        rest = name;
+    return kln_lower(rest[0]) == kln_lower(nist[0]) && kln_same_name(rest + 1, nist + 2);
+}
+
+const kln_curve *kln_curve_by_name(const char *name) {
+    for (size_t i = 0; name && i < kln_curve_count; i++) {
+        const kln_curve *curve = &kln_curves[i];
+        if (kln_same_name(name, curve->name) || (curve->nist && is_nist_name(name, curve->nist)))
+            return curve;
+    }
+    return NULL;
+}
+
+const kln_curve *kln_curve_at(size_t index) {
+    return index < kln_curve_count && kln_curves[index].oid ? &kln_curves[index] : NULL;
+}
+
+const char *kln_curve_name(const kln_curve *curve) {
+    return curve ? curve->name : NULL;
+}
+
+const char *kln_curve_nist_name(const kln_curve *curve) {
+    return curve ? curve->nist : NULL;
+}
+
+const char *kln_curve_oid(const kln_curve *curve) {
+    return curve ? curve->oid : NULL;
+}
+
+unsigned kln_curve_degree(const kln_curve *curve) {
+    return curve ? curve->m : 0;
+}
+
+size_t kln_curve_field_bytes(const kln_curve *curve) {
+    return curve ? curve->field_bytes : 0;
+}
+
+unsigned kln_curve_order_bits(const kln_curve *curve) {
+    return curve ? curve->order_bits : 0;
+}
+
+size_t kln_curve_order_bytes(const kln_curve *curve) {
+    return curve ? curve->order_bytes : 0;
+}
+
+const uint8_t *kln_curve_order(const kln_curve *curve) {
+    return curve ? curve->order : NULL;
+}
+
+uint64_t kln_curve_cofactor(const kln_curve *curve) {
+    return curve ? curve->cofactor : 0;
+}
+
+const uint8_t *kln_curve_a(const kln_curve *curve) {
+    return curve ? curve->a : NULL;
+}
+
+const uint8_t *kln_curve_b(const kln_curve *curve) {
+    return curve ? curve->b : NULL;
+}
+
+bool kln_curve_is_koblitz(const kln_curve *curve) {
+    return curve && curve->family != KLN_FAMILY_RANDOM;
+}
+
+const kln_point *kln_curve_generator(const kln_curve *curve) {
+    return curve ? &curve->generator : NULL;
+}
+
+kln_status kln_point_set(const kln_curve *curve, kln_point *out, const uint8_t *x,
+                         const uint8_t *y) {
+    if (!curve || !out || !x || !y)
+        return KLN_ERR_ARGUMENT;
+    kln_words_from_bytes(out->x, KLN_POINT_WORDS, x, curve->field_bytes);
+    kln_words_from_bytes(out->y, KLN_POINT_WORDS, y, curve->field_bytes);
+    out->infinity = 0;
+    return KLN_OK;
+}
+
+kln_status kln_point_get(const kln_curve *curve, uint8_t *x, uint8_t *y, const kln_point *point) {
+    if (!curve || !point)
+        return KLN_ERR_ARGUMENT;
+    if (x)
+        kln_words_to_bytes(x, curve->field_bytes, point->x);
+    if (y)
+        kln_words_to_bytes(y, curve->field_bytes, point->y);
+    return KLN_OK;
+}
