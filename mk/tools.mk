@@ -4,24 +4,30 @@ PYTHON ?= python3
 VENV   := .venv
 PY     := $(VENV)/bin/python
 
+# KLEINIAN_TOOLS=system takes Verilator and Yosys from PATH.
+export KLEINIAN_TOOLS
+
 PYTHON_BASE := $(VENV)/base.stamp
 PYTHON_TEST := $(VENV)/test.stamp
 PYTHON_FPGA := $(VENV)/fpga.stamp
 HDL_TOOLS   := .tools/hdl.stamp
 LLVM_TOOLS  := .tools/llvm.stamp
 
+# What a rule needs if it only runs Verilator or Yosys. HDL_TOOLS also brings the tests' OpenSSL.
+HDL_PROGRAMS := $(if $(filter system,$(KLEINIAN_TOOLS)),,$(HDL_TOOLS))
+
 # Other rules add what the tests must find built.
 TEST_NEEDS := $(PYTHON_TEST) $(HDL_TOOLS) $(LLVM_TOOLS)
 
-$(PYTHON_BASE): tools/pins/python-base.txt pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(PY) -m pip install --quiet -r $< --editable .
+$(PYTHON_BASE): tools/pins/python-base.txt
+	@command -v $(PYTHON) >/dev/null || \
+	  { echo 'kleinian: $(PYTHON) was not found. Name Python 3.11 or newer in PYTHON='; exit 1; } >&2
+	@$(PYTHON) tools/install_python.py $(VENV) $< --editable .
 	@touch $@
 
 $(PYTHON_TEST) $(PYTHON_FPGA): $(VENV)/%.stamp: tools/pins/python-%.txt | $(PYTHON_BASE)
-	$(PY) -m pip install --quiet -r $<
+	@$(PYTHON) tools/install_python.py $(VENV) $<
 	@touch $@
 
-.tools/%.stamp: tools/pins/conda-%.txt | $(PYTHON_BASE)
-	$(PY) tools/install_conda.py $< .tools/$*
-	@touch $@
+$(HDL_TOOLS) $(LLVM_TOOLS): .tools/%.stamp: tools/pins/conda-%.txt | $(PYTHON_BASE)
+	@$(PY) -m kleinian_microcode.install $*

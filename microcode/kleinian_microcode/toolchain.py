@@ -1,18 +1,88 @@
-"""Where the sources and the HDL tools are."""
+"""Where the sources and the HDL tools are, in a checkout and in an installed package."""
 
 import os
+import re
+import shutil
+import subprocess
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+# A wheel carries the files that it needs in `share`, laid out as in the checkout.
+_SHARE = Path(__file__).resolve().parent / "share"
+INSTALLED = _SHARE.is_dir()
+ROOT = _SHARE if INSTALLED else _SHARE.parents[2]
 RTL = ROOT / "rtl"
+
+_OLDEST = {"verilator": (5, 36), "yosys": (0, 60)}
+
+
+class ToolError(Exception):
+    """A tool is missing, or failed. The message is one line, and `log` holds the tool's output."""
+
+    def __init__(self, message: str, log: str = "") -> None:
+        super().__init__(message)
+        self.log = log
+
+
+def cache_directory() -> Path:
+    """The home of everything that can be made again. KLEINIAN_CACHE moves it."""
+    if chosen := os.environ.get("KLEINIAN_CACHE"):
+        return Path(chosen).absolute()
+    if not INSTALLED:
+        return ROOT / "build"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kleinian"
+
+
+def tools_directory() -> Path:
+    return cache_directory() / "tools" if INSTALLED else ROOT / ".tools"
+
+
+def uses_own_tools() -> bool:
+    """KLEINIAN_TOOLS=system chooses the user's own Verilator and Yosys, from PATH."""
+    choice = os.environ.get("KLEINIAN_TOOLS") or "pinned"
+    if choice not in ("pinned", "system"):
+        raise ToolError(f"KLEINIAN_TOOLS must be pinned or system, not {choice!r}")
+    return choice == "system"
 
 
 def tool_environment() -> dict[str, str]:
-    """An environment in which `verilator` and `yosys` run.
-
-    KLEINIAN_TOOLS=system keeps the user's own, from PATH.
-    """
+    """An environment in which `verilator` and `yosys` run."""
     environment = dict(os.environ)
-    if environment.get("KLEINIAN_TOOLS") != "system":
-        environment["PATH"] = f"{ROOT / '.tools/hdl/bin'}{os.pathsep}{environment['PATH']}"
+    if not uses_own_tools():
+        path = environment.get("PATH", os.defpath)
+        environment["PATH"] = f"{tools_directory() / 'hdl/bin'}{os.pathsep}{path}"
+        environment.pop("VERILATOR_ROOT", None)  # it would belong to another Verilator
     return environment
+
+
+def find_tool(name: str) -> Path:
+    """The chosen `verilator` or `yosys`; a ToolError says how to get one."""
+    if uses_own_tools():
+        if found := shutil.which(name):
+            return Path(found)
+        raise ToolError(f"KLEINIAN_TOOLS is system, but {name} is not on PATH")
+    if not (tools_directory() / "hdl.stamp").exists():
+        raise ToolError(
+            f"{name} is not installed: run `kleinian setup`, "
+            "or set KLEINIAN_TOOLS=system to use your own"
+        )
+    return tools_directory() / "hdl/bin" / name
+
+
+def check_tool(name: str) -> str:
+    """The tool's version line. Refuses a release that is known to be too old."""
+    tool = find_tool(name)
+    try:
+        run = subprocess.run(
+            [tool, "--version"], env=tool_environment(), capture_output=True, text=True
+        )
+    except OSError as error:
+        raise ToolError(f"{tool} does not run: {error.strerror}") from None
+    version = re.search(r"(\d+)\.(\d+)", run.stdout)
+    if run.returncode or not version:
+        raise ToolError(f"{tool} does not report a version", run.stdout + run.stderr)
+    if (int(version[1]), int(version[2])) < _OLDEST[name]:
+        raise ToolError(
+            f"{tool} is version {version[0]}, which is too old; "
+            "unset KLEINIAN_TOOLS to use the pinned one"
+        )
+    return run.stdout.splitlines()[0]

@@ -1,0 +1,76 @@
+"""Installs a pinned set of conda-forge packages into a folder, without conda."""
+
+import argparse
+import asyncio
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from .locking import locked
+from .toolchain import ROOT, ToolError, tools_directory
+
+_FREE_GIGABYTES = 3
+
+
+def install_tools(name: str) -> Path:
+    """Installs tools/pins/conda-NAME.txt, unless that is done, and returns its folder."""
+    pins = (ROOT / f"tools/pins/conda-{name}.txt").read_text()
+    prefix = tools_directory() / name
+    stamp = prefix.with_suffix(".stamp")
+    with locked(prefix.with_suffix(".lock"), lambda: _say("waiting for another installation")):
+        if not prefix.is_dir() or not stamp.exists():
+            shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted run left behind
+        elif stamp.read_text() == pins:
+            stamp.touch()
+            return prefix
+        stamp.unlink(missing_ok=True)
+        _say(f"installing {', '.join(pins.split())} from conda-forge into {prefix}")
+        downloads = prefix.with_suffix(".downloads")
+        try:
+            asyncio.run(_install(pins.split(), prefix, downloads))
+        except Exception as error:  # rattler's errors share no base class
+            raise ToolError(_explain(error, prefix.parent)) from None
+        stamp.write_text(pins)
+        shutil.rmtree(downloads, ignore_errors=True)
+    return prefix
+
+
+async def _install(specs: list[str], prefix: Path, downloads: Path) -> None:
+    from rattler import Gateway, VirtualPackage, install, solve  # slow to import
+
+    cache = Path(os.environ.get("RATTLER_CACHE_DIR") or downloads)
+    records = await solve(
+        [os.environ.get("KLEINIAN_CONDA_CHANNEL") or "conda-forge"],
+        specs,
+        gateway=Gateway(cache_dir=cache / "repodata"),
+        virtual_packages=VirtualPackage.detect(),
+    )
+    await install(records, prefix, cache_dir=cache / "pkgs", show_progress=sys.stderr.isatty())
+
+
+def _explain(error: Exception, directory: Path) -> str:
+    cause = " ".join(str(error).split()) or type(error).__name__
+    free = shutil.disk_usage(directory).free / 1e9
+    if free < _FREE_GIGABYTES:
+        cause += f" ({free:.1f} GB are free in {directory}, and {_FREE_GIGABYTES} are needed)"
+    return f"the tools were not installed: {cause}. Run the same command again to resume"
+
+
+def _say(message: str) -> None:
+    print(f"kleinian: {message}", file=sys.stderr, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=["hdl", "llvm"])
+    try:
+        install_tools(parser.parse_args().name)
+    except (ToolError, OSError) as error:
+        sys.exit(f"kleinian: {error}")
+    except KeyboardInterrupt:
+        sys.exit("kleinian: interrupted. Run the same command again to resume")
+
+
+if __name__ == "__main__":
+    main()
