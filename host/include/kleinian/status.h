@@ -38,6 +38,7 @@ typedef enum kln_status {
     KLN_ERR_SIGNATURE_FORMAT = 34, /* malformed, or r or s is not in 1 .. n-1 */
     KLN_ERR_RANDOM = 35,           /* the source of randomness failed */
     KLN_ERR_HASH = 36,             /* unknown hash, or a digest of the wrong length */
+    KLN_ERR_KEY_MISMATCH = 37,     /* the public key does not belong to the private key */
 
     /* The device failed. Every status from 64 on is of this kind. */
     KLN_ERR_TIMEOUT = 64,

@@ -40,6 +40,8 @@ const char *kln_status_string(kln_status status) {
         return "the source of randomness failed";
     case KLN_ERR_HASH:
         return "the hash is unknown, or the digest has the wrong length";
+    case KLN_ERR_KEY_MISMATCH:
+        return "the public key does not belong to the private key";
     case KLN_ERR_TIMEOUT:
         return "the device did not answer in time";
     case KLN_ERR_TRANSPORT:
