@@ -1,0 +1,25 @@
+"""The clocks that a build's bitstream sets. The simulated device runs at the same ratio."""
+
+from typing import NamedTuple
+
+from .profiles import Build
+
+
+class Clocks(NamedTuple):
+    core_hz: int
+    converter_hz: int
+
+
+# By profile: the largest m of each entry, then the core's and the converter's clock in MHz.
+_MEGAHERTZ = {
+    "fast": ((163, 100, 100), (283, 80, 80), (571, 60, 60)),
+    "paper": ((163, 80, 80), (571, 60, 60)),
+    "small": ((283, 75, 75), (571, 60, 60)),
+}
+
+
+def clocks(build: Build) -> Clocks:
+    """The clocks on an ECP5. A board with a slower part lowers them to its own limit."""
+    rows = _MEGAHERTZ[build.profile]
+    _, core, converter = next((row for row in rows if build.curve.m <= row[0]), rows[-1])
+    return Clocks(round(core * 1e6), round(converter * 1e6))
