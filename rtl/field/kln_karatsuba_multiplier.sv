@@ -78,7 +78,7 @@ module kln_karatsuba_multiplier
   end
 
   logic [M-1:0] product_d;
-  kln_reducer #(
+  kln_field_reducer #(
       .Width(Width)
   ) u_reducer (
       .value_i  (partial ^ carried),

@@ -36,7 +36,7 @@ module kln_serial_multiplier
       .sum_o  (sum)
   );
 
-  kln_reducer #(
+  kln_field_reducer #(
       .Width(Width)
   ) u_reducer (
       .value_i  (sum),

@@ -33,7 +33,7 @@ module kln_squarer
       end else begin : gen_next
         assign operand = gen_step[i-1].square;
       end
-      kln_reducer u_reducer (
+      kln_field_reducer u_reducer (
           .value_i  ((2 * M - 1)'(spread(operand))),
           .reduced_o(square)
       );

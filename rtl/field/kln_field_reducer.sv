@@ -1,5 +1,5 @@
 // A polynomial of Width >= M coefficients, modulo the field polynomial.
-module kln_reducer
+module kln_field_reducer
   import kln_field_pkg::*;
 #(
     parameter int Width = 2 * M - 1
