@@ -1,0 +1,179 @@
+"""The C library's types and prototypes, for ctypes."""
+
+import ctypes
+import os
+from ctypes import POINTER, c_bool, c_char_p, c_int, c_size_t, c_uint, c_uint32, c_uint64, c_void_p
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from kleinian_microcode.toolchain import INSTALLED, ROOT
+
+from . import errors
+
+MAX_FIELD_BYTES = 72
+
+METHOD_CONSTANT_TIME, METHOD_MUL, METHOD_MUL_BASE, METHOD_DOUBLE_MUL = 1, 2, 4, 8
+ECDH_COFACTOR, ECDH_WHOLE_POINT = 1, 2
+
+ERR_METHOD, ERR_CURVE_MISMATCH, ERR_UNSUPPORTED, ERR_BACKEND = 16, 17, 18, 19
+ERR_SIGNATURE, ERR_SIGNATURE_FORMAT = 33, 34
+_FIRST_DEVICE_FAILURE = 64
+_EXCEPTIONS: dict[int, type[errors.Error]] = {
+    4: errors.InvalidPoint,
+    5: errors.InvalidPoint,
+    6: errors.CoordinateOutOfRange,
+    7: errors.PointNotOnCurve,
+    8: errors.PointNotInSubgroup,
+    9: errors.InvalidPoint,
+    **dict.fromkeys(
+        (ERR_METHOD, ERR_CURVE_MISMATCH, ERR_UNSUPPORTED, ERR_BACKEND), errors.Unsupported
+    ),
+}
+
+
+class CPoint(ctypes.Structure):
+    _fields_ = [
+        ("x", c_uint32 * (MAX_FIELD_BYTES // 4)),
+        ("y", c_uint32 * (MAX_FIELD_BYTES // 4)),
+        ("infinity", c_uint32),
+    ]
+
+
+class CDeviceInfo(ctypes.Structure):
+    _fields_ = [
+        ("curve", ctypes.c_char * 16),
+        *((name, c_uint32) for name in ("version", "commands", "depth", "profile")),
+    ]
+
+
+class CTiming(ctypes.Structure):
+    _fields_ = [(name, c_uint32) for name in ("engine_cycles", "latency_cycles", "finished_at")]
+
+
+DigestFunction = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p, c_void_p, c_size_t)
+
+
+class CHash(ctypes.Structure):
+    _fields_ = [
+        ("digest", DigestFunction),
+        ("context", c_void_p),
+        ("size", c_size_t),
+        ("block_size", c_size_t),
+    ]
+
+
+_HANDLE, _POINT, _STATUS = c_void_p, POINTER(CPoint), c_int
+_ON = (_HANDLE, _HANDLE)  # an engine and a curve
+_IN = (c_char_p, c_size_t)
+_OUT = (c_char_p, POINTER(c_size_t))
+
+# Each function's result, and then its arguments.
+_PROTOTYPES: dict[str, tuple[Any, ...]] = {
+    "status_string": (c_char_p, _STATUS),
+    "curve_by_name": (_HANDLE, c_char_p),
+    "curve_at": (_HANDLE, c_size_t),
+    "curve_name": (c_char_p, _HANDLE),
+    "curve_nist_name": (c_char_p, _HANDLE),
+    "curve_oid": (c_char_p, _HANDLE),
+    "curve_degree": (c_uint, _HANDLE),
+    "curve_field_bytes": (c_size_t, _HANDLE),
+    "curve_order_bytes": (c_size_t, _HANDLE),
+    "curve_order": (c_void_p, _HANDLE),
+    "curve_cofactor": (c_uint64, _HANDLE),
+    "curve_is_koblitz": (c_bool, _HANDLE),
+    "curve_generator": (_POINT, _HANDLE),
+    "point_encode": (_STATUS, _HANDLE, *_OUT, _POINT, c_bool),
+    "point_set": (_STATUS, _HANDLE, _POINT, c_char_p, c_char_p),
+    "point_get": (_STATUS, _HANDLE, c_char_p, c_char_p, _POINT),
+    "software": (_HANDLE,),
+    "backend_by_name": (_HANDLE, c_char_p),
+    "backend_at": (_HANDLE, c_size_t),
+    "engine_name": (c_char_p, _HANDLE),
+    "method_at": (c_char_p, *_ON, c_size_t, POINTER(c_uint)),
+    "mul_method": (_STATUS, *_ON, _POINT, *_IN, _POINT, c_char_p),
+    "mul_base_method": (_STATUS, *_ON, _POINT, *_IN, c_char_p),
+    "double_mul_method": (_STATUS, *_ON, _POINT, *_IN, _POINT, *_IN, _POINT, c_char_p),
+    "add": (_STATUS, *_ON, _POINT, _POINT, _POINT),
+    "point_check": (_STATUS, *_ON, _POINT),
+    "point_decode_on": (_STATUS, *_ON, _POINT, *_IN),
+    "field_mul": (_STATUS, *_ON, c_char_p, c_char_p, c_char_p),
+    "field_square": (_STATUS, *_ON, c_char_p, c_char_p, c_uint),
+    "field_invert": (_STATUS, *_ON, c_char_p, c_char_p),
+    "system_random": (_HANDLE,),
+    "keygen": (_STATUS, *_ON, *_OUT, _POINT, _HANDLE),
+    "public_key": (_STATUS, *_ON, _POINT, *_IN),
+    "private_key_check": (_STATUS, _HANDLE, *_IN),
+    "ecdh": (_STATUS, *_ON, *_OUT, *_IN, _POINT, c_uint),
+    "ecmqv": (_STATUS, *_ON, *_OUT, *_IN, *_IN, _POINT, _POINT, _POINT),
+    "ecdsa_sign": (_STATUS, *_ON, *_OUT, *_IN, *_IN, POINTER(CHash)),
+    "ecdsa_sign_randomized": (_STATUS, *_ON, *_OUT, *_IN, *_IN, POINTER(CHash), _HANDLE),
+    "ecdsa_verify": (_STATUS, *_ON, *_IN, _POINT, *_IN),
+    "ecqv_public_key": (_STATUS, *_ON, _POINT, _POINT, _POINT, *_IN),
+    "ecqv_private_key": (_STATUS, _HANDLE, *_OUT, *_IN, *_IN, *_IN),
+    "device_open": (_STATUS, POINTER(_HANDLE), c_char_p, c_char_p, c_size_t),
+    "device_close": (None, _HANDLE),
+    "device_engine": (_HANDLE, _HANDLE),
+    "device_describe": (POINTER(CDeviceInfo), _HANDLE),
+    "device_submit_mul": (_STATUS, *_ON, *_IN, _POINT, c_char_p),
+    "device_collect": (_STATUS, _HANDLE, _POINT, POINTER(CTiming)),
+    "device_abort": (_STATUS, _HANDLE),
+}
+
+
+def binary_directory() -> Path:
+    return Path(__file__).parent if INSTALLED else ROOT / "build/host"
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    path = os.environ.get("KLEINIAN_LIBRARY") or binary_directory() / "libkleinian.so"
+    try:
+        return ctypes.CDLL(str(path))
+    except OSError as error:
+        remedy = "" if INSTALLED else "; `make library` builds it"
+        raise errors.Error(f"the C library did not load: {error}{remedy}") from None
+
+
+class _Functions:
+    """`lib.add` is kln_add. The library is loaded by the first call."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _PROTOTYPES:
+            raise AttributeError(name)
+        function = _library()[f"kln_{name}"]
+        function.restype, *function.argtypes = _PROTOTYPES[name]
+        setattr(self, name, function)
+        return function
+
+
+lib = _Functions()
+
+
+def exception(status: int) -> errors.Error:
+    usual = errors.DeviceError if status >= _FIRST_DEVICE_FAILURE else errors.InputError
+    return _EXCEPTIONS.get(status, usual)(lib.status_string(status).decode())
+
+
+def check(status: int) -> None:
+    if status:
+        raise exception(status)
+
+
+def c_name(name: str) -> bytes:
+    """A name for C, where a zero byte would cut it short."""
+    return name.replace("\0", "?").encode(errors="replace")
+
+
+class Output:
+    """A buffer and its length, to pass as `*output.arguments`."""
+
+    def __init__(self) -> None:
+        self._buffer = ctypes.create_string_buffer(1 + 2 * MAX_FIELD_BYTES)
+        self._length = c_size_t(len(self._buffer))
+        self.arguments = (self._buffer, self._length)
+
+    def take(self) -> bytes:
+        value = ctypes.string_at(self._buffer, self._length.value)
+        ctypes.memset(self._buffer, 0, len(self._buffer))
+        return value

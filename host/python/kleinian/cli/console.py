@@ -1,0 +1,56 @@
+"""Exit statuses, messages and progress."""
+
+import re
+import sys
+import time
+from typing import Self
+
+REFUSED, USAGE, DEVICE_FAILED = 1, 2, 3
+
+# A key pasted where a file name or an option belongs would otherwise come back in the message.
+_KEY_LIKE = re.compile(r"-----BEGIN.*|(?<![/\w])(0x)?([0-9a-fA-F][: ]?){32,}", re.DOTALL)
+
+
+class UsageError(Exception):
+    """The command line makes no sense."""
+
+
+def complain(message: object) -> None:
+    text = _KEY_LIKE.sub("[not shown]", str(message))
+    line = "".join(letter if letter.isprintable() else " " for letter in text)
+    erase = "\r\x1b[K" if sys.stderr.isatty() else ""
+    print(f"{erase}kleinian: {line}", file=sys.stderr, flush=True)
+
+
+class Progress:
+    """Counts on a terminal, once a run has lasted long enough for that to help."""
+
+    def __init__(self, unit: str, total: int | None = None, enabled: bool = True) -> None:
+        self.count = 0
+        self._unit = f"of {total:,} {unit}" if total else unit
+        self._enabled = enabled and sys.stderr.isatty()
+        self._start = self._shown = time.monotonic()
+
+    def advance(self) -> None:
+        self.count += 1
+        if self._enabled and (now := time.monotonic()) - self._shown > 0.25:
+            self._shown = now
+            rate = self.count / (now - self._start)
+            self._show(f"{self.count:,} {self._unit}, {rate:,.0f} a second")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._shown != self._start:
+            self._show("")
+
+    @staticmethod
+    def _show(text: str) -> None:
+        print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
+
+
+def print_table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -1,0 +1,168 @@
+"""Keys in the files and formats that the command line names."""
+
+import getpass
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+
+from .. import keyfile, pem, raw
+from ..curve import Curve
+from ..errors import InputError, PassphraseRequired
+from ..keyfile import MAX_KEY_FILE, StoredKey
+from ..keys import EllipticCurvePrivateKey, EllipticCurvePublicKey
+from ..serialization import (
+    BestAvailableEncryption,
+    Encoding,
+    NoEncryption,
+    PrivateFormat,
+    private_key_from,
+)
+from ..text import detect_encoding, parse_bytes, parse_number, without_comments
+from .console import UsageError
+from .engines import chosen_curve
+from .files import naming, read_at_most, write_file, write_standard_output
+
+BARE_FORMATS = ("raw", "hex")
+_INPUTS = ("key", "peer", "signature", "message", "passphrase_file", "new_passphrase_file")
+
+
+def check_options(args: Namespace, formats: Iterable[str | None]) -> None:
+    """`formats` are those that --little-endian could apply to."""
+    if [getattr(args, name, None) for name in _INPUTS].count("-") > 1:
+        raise UsageError("only one file can come from standard input")
+    if args.little_endian and not any(format in BARE_FORMATS for format in formats):
+        raise UsageError("--little-endian goes with a raw or hex format")
+
+
+def byte_order(args: Namespace) -> raw.ByteOrder:
+    return "little" if args.little_endian else "big"
+
+
+def read_small(name: str) -> bytes:
+    data = read_at_most(name, MAX_KEY_FILE)
+    keyfile.check_size(data)
+    return data
+
+
+def read_key(
+    args: Namespace, name: str, format: str | None, private: bool, curve: Curve | None = None
+) -> StoredKey:
+    """`private` says which half is wanted; of a raw or hex file, which half it is."""
+    curve = curve or chosen_curve(args)
+    with naming(name):
+        data = read_small(name)
+        if format not in BARE_FORMATS:
+            return keyfile.read_key(data, private, lambda: _passphrase(args, name), curve)
+        if curve is None:
+            raise UsageError(f"a {format} key needs --curve")
+        if b"-----BEGIN " in data:
+            raise InputError(f"this is PEM, not a {format} key")
+        if format == "hex":
+            data = _from_hex(without_comments(data), private and not args.little_endian)
+        if private:
+            return StoredKey(curve, data[::-1] if args.little_endian else data, None)
+        return StoredKey(curve, None, _sec1(curve, data, byte_order(args)))
+
+
+def _from_hex(text: str, any_length: bool) -> bytes:
+    if not any_length:
+        return parse_bytes(text, "key")
+    number = parse_number(text, "key")
+    return number.to_bytes((number.bit_length() + 7) // 8)
+
+
+def _sec1(curve: Curve, data: bytes, order: raw.ByteOrder) -> bytes:
+    """The length tells SEC 1 from bare coordinates."""
+    if order == "big" and (len(data) % 2 or len(data) < 2 * curve.field_bytes):
+        return data
+    x, y = raw.split_pair(data, curve.field_bytes, order, "public key")
+    return b"\4" + curve._element(x) + curve._element(y)
+
+
+def read_private_key(args: Namespace) -> EllipticCurvePrivateKey:
+    stored = read_key(args, args.key, args.key_format, private=True)
+    with naming(args.key):
+        return private_key_from(stored)
+
+
+def _passphrase(args: Namespace, name: str) -> bytes:
+    if args.passphrase_file:
+        return read_passphrase(args.passphrase_file)
+    if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+        try:
+            return getpass.getpass(f"Passphrase of {name}: ").encode()
+        except EOFError:
+            pass
+    raise PassphraseRequired(
+        "the key is encrypted: give its passphrase with --passphrase-file, "
+        "or convert it with `openssl pkey -in OLD -out NEW`"
+    )
+
+
+def read_passphrase(name: str) -> bytes:
+    data = read_small(name)
+    if (encoding := detect_encoding(data)) != "utf-8":
+        data = data.decode(encoding, errors="replace").encode()
+    return (data.removeprefix(b"\xef\xbb\xbf").splitlines() or [b""])[0]
+
+
+def write_private_key(args: Namespace, key: EllipticCurvePrivateKey) -> None:
+    encryption: NoEncryption | BestAvailableEncryption = NoEncryption()
+    if args.format in BARE_FORMATS and args.sec1:
+        raise UsageError("--sec1 goes with PEM or DER")
+    if args.new_passphrase_file:
+        if args.format in BARE_FORMATS or args.sec1:
+            raise UsageError("only PKCS#8, in PEM or DER, is written under a passphrase")
+        if not (passphrase := read_passphrase(args.new_passphrase_file)):
+            raise InputError(f"{args.new_passphrase_file}: the passphrase is empty")
+        encryption = BestAvailableEncryption(passphrase)
+    if args.format in BARE_FORMATS:
+        data = key.private_bytes_raw(byte_order(args), args.pad)
+    else:
+        structure = PrivateFormat.TraditionalOpenSSL if args.sec1 else PrivateFormat.PKCS8
+        encoding = Encoding.PEM if args.format == "pem" else Encoding.DER
+        data = key.private_bytes(encoding, structure, encryption)
+    write_output(args, data, args.format, private=True)
+
+
+def write_public_key(args: Namespace, key: EllipticCurvePublicKey) -> None:
+    bare_format = args.format in BARE_FORMATS
+    if args.bare or args.pad or (args.little_endian and bare_format):
+        if args.compressed or not bare_format:
+            raise UsageError("x and y alone are written only as raw or hex, and not compressed")
+        data = key.public_bytes_raw(byte_order(args), args.pad)
+    else:
+        data = key.curve.encode_point(key.point, args.compressed)
+    if not bare_format:
+        data = keyfile.write_public(key.curve, data)
+    if args.format == "pem":
+        data = pem.write_block("PUBLIC KEY", data)
+    write_output(args, data, args.format)
+
+
+def write_output(args: Namespace, data: bytes, format: str, private: bool = False) -> None:
+    if args.pad and format not in BARE_FORMATS:
+        raise UsageError("--pad goes with a raw or hex format")
+    if format == "hex":
+        data = f"{data.hex()}\n".encode()
+    if args.output in (None, "-"):
+        write_standard_output(data, binary=format in ("der", "raw"))
+        return
+    if not (private or args.force) and os.path.isfile(args.output):
+        _protect(args)
+    write_file(args.output, data, private, replace=args.force or not private)
+
+
+def _protect(args: Namespace) -> None:
+    """A public key or a signature replaces an older one, but not what cannot be made again."""
+    inputs = (getattr(args, name, None) for name in _INPUTS)
+    if any(name not in (None, "-") and os.path.samefile(str(name), args.output) for name in inputs):
+        raise InputError(f"{args.output} is an input of this command; --force replaces it")
+    data = read_at_most(args.output, MAX_KEY_FILE)
+    try:
+        holds_key = keyfile.read_key(data, prefer_private=True).private is not None
+    except InputError as error:
+        holds_key = isinstance(error, PassphraseRequired) or b"PRIVATE KEY-----" in data
+    if holds_key:
+        raise InputError(f"{args.output} holds a private key; --force replaces it")

@@ -1,0 +1,109 @@
+"""Curves, as the C library knows them, and their points."""
+
+import ctypes
+from itertools import count, takewhile
+from typing import NamedTuple, TypeAlias
+
+from ._native import CPoint, Output, c_name, check, lib
+from .errors import CoordinateOutOfRange, InputError, Unsupported
+
+Scalar: TypeAlias = int | bytes  # bytes are big-endian
+
+
+class Point(NamedTuple):
+    """A finite point, in polynomial basis. The point at infinity is None."""
+
+    x: int
+    y: int
+
+
+class Curve:
+    """A curve by its SEC 2 or NIST name, in any letter case: sect163k1, K-163, k163, nistk163."""
+
+    def __init__(self, name: str) -> None:
+        handle = lib.curve_by_name(c_name(name.strip()))
+        if not handle:
+            known = ", ".join(curve.name for curve in curves())
+            raise Unsupported(f"unknown curve {name!r}; the curves are {known}")
+        self._handle: int = handle
+        self.name: str = lib.curve_name(handle).decode()
+        self.nist_name: str | None = (lib.curve_nist_name(handle) or b"").decode() or None
+        self.oid: str | None = (lib.curve_oid(handle) or b"").decode() or None
+        self.degree: int = lib.curve_degree(handle)
+        self.field_bytes: int = lib.curve_field_bytes(handle)
+        self.order_bytes: int = lib.curve_order_bytes(handle)
+        self.order = int.from_bytes(ctypes.string_at(lib.curve_order(handle), self.order_bytes))
+        self.cofactor: int = lib.curve_cofactor(handle)
+        self.is_koblitz: bool = lib.curve_is_koblitz(handle)
+        self.generator = self._finite(lib.curve_generator(handle).contents)
+
+    @property
+    def key_size(self) -> int:
+        """The bits of a private key."""
+        return self.order.bit_length()
+
+    @property
+    def group_order(self) -> int:
+        """`order`, by its name in pyca/cryptography."""
+        return self.order
+
+    def encode_point(self, point: tuple[int, int] | None, compressed: bool = False) -> bytes:
+        """The SEC 1 encoding. Engine.decode_point reads it."""
+        output = Output()
+        check(lib.point_encode(self._handle, *output.arguments, self._to_c(point), compressed))
+        return output.take()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Curve) and self.name == other.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __repr__(self) -> str:
+        return f"Curve({self.name!r})"
+
+    def __reduce__(self) -> tuple[type["Curve"], tuple[str]]:
+        return Curve, (self.name,)  # the handle is an address in this process
+
+    def _scalar(self, k: Scalar) -> tuple[bytes, int]:
+        """A scalar and its length, for C. Every integer gets the same length."""
+        if isinstance(k, int):
+            if k < 0:
+                raise InputError("the scalar is negative")
+            k = k.to_bytes(max(self.field_bytes, (k.bit_length() + 7) // 8))
+        if any(k[: -self.field_bytes]):
+            raise InputError(f"the scalar is longer than {self.field_bytes} bytes")
+        k = bytes(k[-self.field_bytes :])
+        return k, len(k)
+
+    def _element(self, value: int) -> bytes:
+        try:
+            return value.to_bytes(self.field_bytes)
+        except OverflowError:
+            raise CoordinateOutOfRange("a coordinate is out of the field's range") from None
+
+    def _to_c(self, point: tuple[int, int] | None) -> CPoint:
+        if point is None:
+            return CPoint(infinity=1)
+        converted = CPoint()
+        x, y = point
+        check(lib.point_set(self._handle, converted, self._element(x), self._element(y)))
+        return converted
+
+    def _from_c(self, point: CPoint) -> Point | None:
+        return None if point.infinity else self._finite(point)
+
+    def _finite(self, point: CPoint) -> Point:
+        x, y = (ctypes.create_string_buffer(self.field_bytes) for _ in "xy")
+        check(lib.point_get(self._handle, x, y, point))
+        return Point(int.from_bytes(x.raw), int.from_bytes(y.raw))
+
+
+def curves() -> list[Curve]:
+    """The SEC 2 curves."""
+    handles = takewhile(bool, map(lib.curve_at, count()))
+    return [Curve(lib.curve_name(handle).decode()) for handle in handles]
+
+
+def as_curve(curve: Curve | str) -> Curve:
+    return curve if isinstance(curve, Curve) else Curve(curve)

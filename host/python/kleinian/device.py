@@ -1,0 +1,152 @@
+"""A Kleinian core behind the C driver: simulated, on a serial port, or mapped through UIO."""
+
+import ctypes
+import os
+import threading
+import weakref
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from kleinian_microcode.model_cache import model_path
+from kleinian_microcode.profiles import PROFILES, Build, make_build
+from kleinian_microcode.toolchain import ToolError
+from kleinian_model.commands import Command
+
+from ._native import CPoint, CTiming, c_name, lib
+from .curve import Curve, as_curve
+from .engine import Engine, Product, Request, Timing, needs_decoding
+from .errors import DeviceError, InputError, Unsupported
+
+_DECODED_AT_ONCE = 64
+
+
+class Device(Engine):
+    """A core. It serves one curve, and calls from several threads take turns."""
+
+    def __init__(self, address: str) -> None:
+        if "\0" in address:
+            raise InputError("the device's address holds a zero byte")
+        device, message = ctypes.c_void_p(), ctypes.create_string_buffer(1024)
+        if lib.device_open(device, os.fsencode(address), message, len(message)):
+            raise DeviceError(message.value.decode(errors="replace"))
+        self._device = device
+        self._release = weakref.finalize(self, lib.device_close, device)
+        self._lock = threading.RLock()
+        super().__init__(lib.device_engine(device))
+        info = lib.device_describe(device).contents
+        self.curve = Curve(info.curve.decode(errors="replace"))
+        self.version: tuple[int, int] = divmod(info.version, 1 << 16)
+        self.profile: str = PROFILES[info.profile] if info.profile < len(PROFILES) else "unknown"
+        self.queue_depth: int = info.depth
+        self.commands = [code.name.lower() for code in Command if info.commands >> code & 1]
+
+    def mul_many(
+        self,
+        curve: Curve | str,
+        requests: Iterable[Request | InputError],
+        method: str = "secret",
+    ) -> Iterator[Product | InputError]:
+        """As in software, with the core's queue kept full. It reads ahead of its results."""
+        curve = as_curve(curve)
+        self._require_method(curve, method)
+        source = iter(requests)
+        decoded: deque[Request | InputError] = deque()
+        owed: deque[InputError | None] = deque()  # None stands for a request in the core
+        try:
+            while (request := decoded.popleft() if decoded else next(source, None)) is not None:
+                if not isinstance(request, InputError) and needs_decoding(curve, request[1]):
+                    # Decoding needs an empty queue, so decode a whole run of points while it is.
+                    yield from self._collect(curve, owed, keep=0)
+                    run = [request, *islice(source, _DECODED_AT_ONCE - 1)]
+                    decoded.extend(self._decode_request(curve, item) for item in run)
+                    continue
+                yield from self._collect(curve, owed, keep=self.queue_depth - 1)
+                owed.append(self._submit(curve, request, method))
+            yield from self._collect(curve, owed, keep=0)
+        finally:
+            with self._lock:
+                if owed and self._release.alive:
+                    lib.device_abort(self._device)
+
+    def close(self) -> None:
+        with self._lock:
+            self._release()
+
+    def _invoke(self, function: Any, curve: Curve, *arguments: object) -> Any:
+        return self._locked(function, self._handle, curve._handle, *arguments)
+
+    def _locked(self, function: Any, *arguments: object) -> Any:
+        with self._lock:
+            if not self._release.alive:
+                raise DeviceError("the device is closed")
+            return function(*arguments)
+
+    def _require_curve(self, curve: Curve) -> None:
+        if curve != self.curve:
+            raise Unsupported(f"the core was built for {self.curve.name}, not for {curve.name}")
+
+    def _decode_request(self, curve: Curve, request: Request | InputError) -> Request | InputError:
+        if isinstance(request, InputError):
+            return request
+        k, point = request
+        if point is None or isinstance(point, tuple) or not needs_decoding(curve, point):
+            return request
+        try:
+            return k, self.decode_point(curve, point)
+        except InputError as error:
+            return error
+
+    def _submit(
+        self, curve: Curve, request: Request | InputError, method: str
+    ) -> InputError | None:
+        if isinstance(request, InputError):
+            return request
+        k, point = request
+        try:
+            operands = (*curve._scalar(k), self._operand(curve, point), c_name(method))
+            status = self._locked(lib.device_submit_mul, self._device, curve._handle, *operands)
+            self._check(status, curve, method)
+        except InputError as error:
+            return error
+        return None
+
+    def _collect(
+        self, curve: Curve, owed: deque[InputError | None], keep: int
+    ) -> Iterator[Product | InputError]:
+        while len(owed) > keep:
+            if refusal := owed.popleft():
+                yield refusal
+                continue
+            out, counts = CPoint(), CTiming()
+            try:
+                self._check(self._locked(lib.device_collect, self._device, out, counts), curve)
+            except InputError as error:
+                yield error
+            else:
+                timing = Timing(counts.engine_cycles, counts.latency_cycles, counts.finished_at)
+                yield Product(curve._from_c(out), timing)
+
+
+def open_device(address: str) -> Device:
+    """Opens serial:PORT, serial:PORT@BAUD or uio:PATH."""
+    return Device(address)
+
+
+def core_build(curve: str, profile: str, overrides: Mapping[str, str | int] | None) -> Build:
+    try:
+        return make_build(curve, profile, overrides)
+    except ValueError as error:
+        raise Unsupported(f"no such core: {error}") from None
+
+
+def simulator(
+    curve: Curve | str, profile: str = "fast", overrides: Mapping[str, str | int] | None = None
+) -> Device:
+    """The RTL in Verilator. The first use of a build compiles it, and says so on standard error."""
+    build = core_build(as_curve(curve).name, profile, overrides)
+    try:
+        return Device(f"sim:{model_path(build)}")
+    except ToolError as error:
+        raise DeviceError(str(error)) from error

@@ -1,0 +1,37 @@
+"""The exceptions. No message holds a secret, or text from a file that may hold one."""
+
+
+class Error(Exception):
+    """The base of every exception of this package."""
+
+
+class InputError(Error, ValueError):
+    """A value or a file was refused."""
+
+
+class InvalidPoint(InputError):
+    """A point was refused: for its encoding, or for the reason that a subclass names."""
+
+
+class CoordinateOutOfRange(InvalidPoint):
+    """A coordinate has more bits than the field."""
+
+
+class PointNotOnCurve(InvalidPoint):
+    """The coordinates do not satisfy the curve's equation."""
+
+
+class PointNotInSubgroup(InvalidPoint):
+    """The point lies on the curve, but its order is not n."""
+
+
+class PassphraseRequired(InputError, TypeError):
+    """The key is encrypted. It is a TypeError too, as in pyca/cryptography."""
+
+
+class Unsupported(Error, ValueError):
+    """There is no such curve, method or parameter, or this engine does not have it."""
+
+
+class DeviceError(Error):
+    """A device could not be opened, did not answer, or failed its own check."""

@@ -1,0 +1,271 @@
+"""Key objects. `kleinian.ec` offers them under the names of pyca/cryptography."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from cryptography import exceptions
+from cryptography.hazmat.primitives.asymmetric.ec import ECDH, ECDSA
+from cryptography.hazmat.primitives.serialization import (
+    BestAvailableEncryption,
+    Encoding,
+    KeySerializationEncryption,
+    NoEncryption,
+    PrivateFormat,
+    PublicFormat,
+)
+
+from . import _native, keyfile, pem, raw
+from ._hashing import c_hash, digest_for
+from ._native import CPoint, Output, lib
+from .curve import Curve, Point, Scalar, as_curve
+from .engine import Engine, software
+from .errors import InputError, Unsupported
+from .raw import ByteOrder
+from .signatures import signature_from_raw, signature_to_raw
+
+
+class InvalidSignature(InputError, exceptions.InvalidSignature):
+    """A signature is wrong or malformed. Handlers of pyca/cryptography's exception catch it too."""
+
+
+class EllipticCurvePublicKey:
+    """A point of order n. The key's engine checks it here, and runs its operations."""
+
+    def __init__(
+        self, curve: Curve | str, point: tuple[int, int] | bytes, engine: Engine | None = None
+    ) -> None:
+        self.curve = as_curve(curve)
+        self.engine = engine or software()
+        if isinstance(point, tuple):
+            self.engine.check_point(self.curve, point)
+            self.point = Point(*point)
+        else:
+            self.point = self.engine.decode_point(self.curve, point)
+
+    @classmethod
+    def from_encoded_point(
+        cls, curve: Curve | str, data: bytes, *, engine: Engine | None = None
+    ) -> "EllipticCurvePublicKey":
+        return cls(curve, data, engine)
+
+    @classmethod
+    def from_raw_bytes(
+        cls,
+        curve: Curve | str,
+        data: bytes,
+        byteorder: ByteOrder = "big",
+        *,
+        engine: Engine | None = None,
+    ) -> "EllipticCurvePublicKey":
+        """From x and then y, each at the field's width or padded alike."""
+        curve = as_curve(curve)
+        return cls(curve, raw.split_pair(data, curve.field_bytes, byteorder, "public key"), engine)
+
+    @property
+    def key_size(self) -> int:
+        return self.curve.key_size
+
+    def on(self, engine: Engine) -> "EllipticCurvePublicKey":
+        """The same key, on another engine."""
+        return EllipticCurvePublicKey(self.curve, self.point, engine)
+
+    def public_numbers(self) -> "EllipticCurvePublicNumbers":
+        return EllipticCurvePublicNumbers(*self.point, self.curve)
+
+    def public_bytes(self, encoding: Encoding, format: PublicFormat) -> bytes:
+        compressed = format is PublicFormat.CompressedPoint
+        if encoding is Encoding.X962 and (compressed or format is PublicFormat.UncompressedPoint):
+            return self.curve.encode_point(self.point, compressed)
+        if format is not PublicFormat.SubjectPublicKeyInfo:
+            raise Unsupported("the format must be SubjectPublicKeyInfo, or a point with X962")
+        der = keyfile.write_public(self.curve, self.curve.encode_point(self.point))
+        return _armour(encoding, "PUBLIC KEY", der)
+
+    def public_bytes_raw(self, byteorder: ByteOrder = "big", width: int | None = None) -> bytes:
+        """x and then y, at the field's width unless told."""
+        return raw.join(self.point, self.curve.field_bytes, width, byteorder)
+
+    def verify(self, signature: bytes, data: bytes, signature_algorithm: ECDSA) -> None:
+        """Raises InvalidSignature unless the DER signature is right."""
+        digest, _ = digest_for(data, signature_algorithm)
+        try:
+            numbers = signature_to_raw(self.curve, signature)
+        except InputError as error:
+            raise InvalidSignature(str(error)) from None
+        arguments = (numbers, len(numbers), self._c_point(), digest, len(digest))
+        status = self.engine._invoke(lib.ecdsa_verify, self.curve, *arguments)
+        if status in (_native.ERR_SIGNATURE, _native.ERR_SIGNATURE_FORMAT):
+            raise InvalidSignature(str(_native.exception(status)))
+        self.engine._check(status, self.curve)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, EllipticCurvePublicKey):
+            return NotImplemented
+        return (self.curve, self.point) == (other.curve, other.point)
+
+    def __hash__(self) -> int:
+        return hash((self.curve, self.point))
+
+    def __repr__(self) -> str:
+        return f"<EllipticCurvePublicKey on {self.curve.name}>"
+
+    def _c_point(self, expected: Curve | None = None) -> CPoint:
+        _require_same(self.curve, expected or self.curve)
+        return self.curve._to_c(self.point)
+
+
+class EllipticCurvePrivateKey:
+    """A number d with 0 < d < n. Its operations take the constant-time path of its engine."""
+
+    def __init__(self, curve: Curve | str, value: Scalar, engine: Engine | None = None) -> None:
+        self.curve = as_curve(curve)
+        self.engine = engine or software()
+        self.engine._require_curve(self.curve)
+        try:
+            d, length = self.curve._scalar(value)
+            _native.check(lib.private_key_check(self.curve._handle, d, length))
+        except InputError:
+            raise InputError(
+                f"the private key is out of range: it must be from 1 to n - 1 on {self.curve.name}"
+            ) from None
+        width = self.curve.order_bytes
+        self._d = (d.rjust(width, b"\0")[-width:], width)
+
+    @classmethod
+    def from_raw_bytes(
+        cls,
+        curve: Curve | str,
+        data: bytes,
+        byteorder: ByteOrder = "big",
+        *,
+        engine: Engine | None = None,
+    ) -> "EllipticCurvePrivateKey":
+        """From a bare number, with or without padding."""
+        return cls(curve, {"big": data, "little": data[::-1]}[byteorder], engine)
+
+    @property
+    def key_size(self) -> int:
+        return self.curve.key_size
+
+    def on(self, engine: Engine) -> "EllipticCurvePrivateKey":
+        """The same key, on another engine."""
+        return EllipticCurvePrivateKey(self.curve, self._d[0], engine)
+
+    def public_key(self) -> EllipticCurvePublicKey:
+        return self._public_key
+
+    def private_numbers(self) -> "EllipticCurvePrivateNumbers":
+        public = self.public_key().public_numbers()
+        return EllipticCurvePrivateNumbers(int.from_bytes(self._d[0]), public)
+
+    def private_bytes(
+        self,
+        encoding: Encoding,
+        format: PrivateFormat,
+        encryption_algorithm: KeySerializationEncryption,
+    ) -> bytes:
+        numbers = (self.curve, self._d[0], self.curve.encode_point(self.public_key().point))
+        plain = isinstance(encryption_algorithm, NoEncryption)
+        if format is PrivateFormat.TraditionalOpenSSL and plain:
+            return _armour(encoding, "EC PRIVATE KEY", keyfile.write_sec1(*numbers))
+        if format is PrivateFormat.PKCS8 and plain:
+            return _armour(encoding, "PRIVATE KEY", keyfile.write_pkcs8(*numbers))
+        if format is PrivateFormat.PKCS8 and isinstance(
+            encryption_algorithm, BestAvailableEncryption
+        ):
+            from .encryption import encrypt_pkcs8  # slow to import
+
+            der = encrypt_pkcs8(keyfile.write_pkcs8(*numbers), encryption_algorithm.password)
+            return _armour(encoding, "ENCRYPTED PRIVATE KEY", der)
+        raise Unsupported("the format must be PKCS8, or TraditionalOpenSSL without encryption")
+
+    def private_bytes_raw(self, byteorder: ByteOrder = "big", width: int | None = None) -> bytes:
+        """The bare number, at the width of n unless told."""
+        return raw.join([int.from_bytes(self._d[0])], self.curve.order_bytes, width, byteorder)
+
+    def exchange(
+        self,
+        algorithm: ECDH,
+        peer_public_key: EllipticCurvePublicKey,
+        *,
+        cofactor: bool = False,
+        whole_point: bool = False,
+    ) -> bytes:
+        """x of dQ, or of hdQ with `cofactor`, at the field's width; `whole_point` appends y."""
+        if not isinstance(algorithm, ECDH):
+            raise Unsupported("the exchange algorithm must be ECDH")
+        flags = _native.ECDH_COFACTOR * cofactor | _native.ECDH_WHOLE_POINT * whole_point
+        secret, peer = Output(), peer_public_key._c_point(self.curve)
+        self.engine._run(lib.ecdh, self.curve, *secret.arguments, *self._d, peer, flags)
+        return secret.take()
+
+    def exchange_mqv(
+        self,
+        ephemeral_key: "EllipticCurvePrivateKey",
+        peer_static_key: EllipticCurvePublicKey,
+        peer_ephemeral_key: EllipticCurvePublicKey,
+    ) -> bytes:
+        """The ECMQV secret, with this key as the static one."""
+        keys = (ephemeral_key.public_key(), peer_static_key, peer_ephemeral_key)
+        points = [key._c_point(self.curve) for key in keys]
+        secret, private = Output(), (*self._d, *ephemeral_key._d)
+        self.engine._run(lib.ecmqv, self.curve, *secret.arguments, *private, *points)
+        return secret.take()
+
+    def sign(self, data: bytes, signature_algorithm: ECDSA) -> bytes:
+        """A DER signature. The nonce is RFC 6979's, with fresh randomness mixed in unless the
+        algorithm has deterministic_signing."""
+        digest, hash_name = digest_for(data, signature_algorithm)
+        signature = Output()
+        arguments = (*signature.arguments, *self._d, digest, len(digest), c_hash(hash_name))
+        if signature_algorithm.deterministic_signing:
+            self.engine._run(lib.ecdsa_sign, self.curve, *arguments)
+        else:
+            self.engine._run(lib.ecdsa_sign_randomized, self.curve, *arguments, lib.system_random())
+        return signature_from_raw(self.curve, signature.take())
+
+    def __repr__(self) -> str:
+        return f"<EllipticCurvePrivateKey on {self.curve.name}>"
+
+    @cached_property
+    def _public_key(self) -> EllipticCurvePublicKey:
+        point = CPoint()
+        self.engine._run(lib.public_key, self.curve, point, *self._d)
+        return EllipticCurvePublicKey(self.curve, self.curve._finite(point), self.engine)
+
+
+@dataclass(frozen=True)
+class EllipticCurvePublicNumbers:
+    x: int
+    y: int
+    curve: Curve
+
+    def public_key(self, backend: object = None) -> EllipticCurvePublicKey:
+        return EllipticCurvePublicKey(self.curve, (self.x, self.y))
+
+
+@dataclass(frozen=True)
+class EllipticCurvePrivateNumbers:
+    private_value: int = field(repr=False)
+    public_numbers: EllipticCurvePublicNumbers
+
+    def private_key(self, backend: object = None) -> EllipticCurvePrivateKey:
+        key = EllipticCurvePrivateKey(self.public_numbers.curve, self.private_value)
+        require_pair(key, self.public_numbers.public_key())
+        return key
+
+
+def require_pair(private: EllipticCurvePrivateKey, public: EllipticCurvePublicKey) -> None:
+    if private.public_key() != public:
+        raise InputError("the key is damaged: its public half does not belong to its private half")
+
+
+def _require_same(found: Curve, expected: Curve) -> None:
+    if found != expected:
+        raise InputError(f"the keys are on different curves: {expected.name} and {found.name}")
+
+
+def _armour(encoding: Encoding, label: str, der: bytes) -> bytes:
+    if encoding not in (Encoding.PEM, Encoding.DER):
+        raise Unsupported("the encoding must be PEM or DER")
+    return pem.write_block(label, der) if encoding is Encoding.PEM else der
