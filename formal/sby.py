@@ -1,0 +1,83 @@
+"""Runs SymbiYosys jobs from pytest. Logs and traces stay in build/formal/NAME_{proof,cover}."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from kleinian_microcode.toolchain import ROOT, tool_environment
+
+FORMAL = ROOT / "formal"
+OUTPUT = ROOT / "build/formal"
+
+PDR = "abc pdr"  # unbounded; finds its own invariants
+INDUCTION = "smtbmc yices"  # unbounded, by k-induction over `depth` steps
+ABC_BMC = "abc bmc3"  # for bounded=True only
+
+
+def prove(
+    name: str,
+    top: str,
+    sources: Iterable[Path],
+    *,
+    parameters: Mapping[str, int] | None = None,
+    engine: str = PDR,
+    bounded: bool = False,
+    depth: int = 20,
+    cover_depth: int = 60,
+    multiclock: bool = False,
+    script: Iterable[str] = (),
+    timeout: int = 600,
+) -> None:
+    """Fails unless every assertion holds and every cover is reached, with at least one of each.
+
+    `bounded` checks only `depth` steps. With `multiclock` the clocks are free inputs, sampled at
+    every step. `script` has Yosys commands to run on the elaborated design.
+    """
+    overrides = "".join(f" -G {key}={value}" for key, value in (parameters or {}).items())
+    files = " ".join(str(Path(source).resolve()) for source in sources)
+    lines = [
+        "[tasks]",
+        "proof",
+        "cover",
+        "[options]",
+        f"proof: mode {'bmc' if bounded else 'prove'}",
+        f"proof: depth {depth}",
+        "cover: mode cover",
+        f"cover: depth {cover_depth}",
+        f"multiclock {'on' if multiclock else 'off'}",
+        f"timeout {timeout}",
+        "[engines]",
+        f"proof: {engine}",
+        f"cover: {INDUCTION}",
+        "[script]",
+        f"read_slang -D FORMAL --unroll-limit 1000000 --top {top}{overrides} {files}",
+        f"prep -flatten -top {top}",
+        *script,
+        "select -assert-min 1 t:$assert r:FLAVOR=assert",
+        "select -assert-min 1 t:$cover r:FLAVOR=cover",
+        "cover: chformal -assert -remove",
+    ]
+    job = OUTPUT / f"{re.sub(r'[^A-Za-z0-9]+', '_', name)}.sby"
+    OUTPUT.mkdir(parents=True, exist_ok=True)
+    job.write_text("\n".join(lines) + "\n")
+    for task in "proof", "cover":
+        _run(job, task)
+
+
+def _run(job: Path, task: str) -> None:
+    scripts = Path(sys.executable).parent
+    environment = tool_environment()
+    environment["PATH"] = f"{scripts}{os.pathsep}{environment['PATH']}"
+    tools = ["--yosys", "yosys", "--smtbmc", "yosys-smtbmc", "--witness", "yosys-witness"]
+    done = subprocess.run(
+        [str(scripts / "yowasp-sby"), *tools, "-f", job.name, task],
+        cwd=job.parent,
+        env=environment,
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        raise AssertionError(f"{job.stem}, {task}:\n{done.stdout[-4000:]}{done.stderr[-2000:]}")
