@@ -8,6 +8,7 @@
 #define KLEINIAN_DEVICE_H
 
 #include "engine.h"
+#include "protocol.h"
 
 /* The way to the core's registers. Offsets are in bytes; a call moves `count` consecutive words,
  * at most KLN_POINT_WORDS, each exactly once and in rising order. */
@@ -44,16 +45,12 @@ typedef struct kln_timing {
     uint32_t finished_at;
 } kln_timing;
 
-/* Fills `bytes`, and returns KLN_OK or KLN_ERR_RANDOM. */
-typedef kln_status (*kln_blinding_source)(void *context, uint8_t *bytes, size_t len);
-
 /* The members are private. They are here so that a device needs no allocation. */
 typedef struct kln_device {
     kln_engine engine;
     kln_transport transport;
     kln_device_info info;
-    kln_blinding_source random;
-    void *random_context;
+    const kln_random *blinding;
     uint8_t words;  /* in a coordinate */
     uint8_t queued; /* requests that the core holds */
     uint8_t lost;   /* older ones, dropped by a failure and not yet reported */
@@ -71,8 +68,9 @@ KLN_API kln_engine *kln_device_engine(kln_device *device);
 KLN_API const kln_device_info *kln_device_describe(const kln_device *device);
 KLN_API const kln_transport *kln_device_transport(const kln_device *device);
 
-/* Constant-time requests blind their projective coordinates from this source; NULL for none. */
-KLN_API void kln_device_set_blinding(kln_device *device, kln_blinding_source random, void *context);
+/* Constant-time requests blind their projective coordinates from this source, which must outlive
+ * the device. NULL turns blinding off. */
+KLN_API void kln_device_set_blinding(kln_device *device, const kln_random *random);
 
 /* Each queues a request and returns at once. The arguments are those of kln_mul_method and
  * kln_double_mul_method. With info.depth requests pending the answer is KLN_ERR_QUEUE_FULL.
