@@ -1,0 +1,20 @@
+# Builds a model as one shared library, in the folder where Verilator left its output.
+# Verilator's own rules would parse its headers once for each of many small files.
+include Vtop.mk
+
+MODEL_FLAGS = $(CXXFLAGS) $(CPPFLAGS) -fPIC -fvisibility=hidden
+
+runtime.cpp: $(addprefix $(VERILATOR_ROOT)/include/,$(addsuffix .cpp,$(VM_GLOBAL_FAST) $(VM_GLOBAL_SLOW)))
+fast.cpp: $(addsuffix .cpp,$(VM_FAST)) harness.cpp
+slow.cpp: $(addsuffix .cpp,$(VM_SLOW))
+runtime.cpp fast.cpp slow.cpp:
+	$(VERILATOR_INCLUDER) -DVL_INCLUDE_OPT=include $(notdir $^) > $@
+
+fast.o: OPTIMIZE := $(OPT_FAST)
+fast.o slow.o runtime.o: %.o: %.cpp
+	$(CXX) $(MODEL_FLAGS) $(OPTIMIZE) -c -o $@ $<
+
+# The C++ library goes inside, because the program that loads the model may have an older one.
+model.so: fast.o slow.o
+	$(CXX) -shared -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL -pthread \
+	    -o $@ $^ runtime.o
