@@ -1,0 +1,119 @@
+"""What the compiler and the simulator know of a build's datapath."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from kleinian_model.curve import Curve
+
+from . import converter_package, field_package
+from .isa import Source
+from .profiles import Build
+
+FLAG_LATENCY = 3  # from a test to the first word that can depend on it
+OPEN_LATENCY = 2  # from opening a scalar to its first term, if that is waiting
+ROW_LATENCY = 4  # the same for a row, which comes from block RAM
+
+PRODUCT_BANK, SUM_BANK = 0, 1
+_TEMPORARIES = 8  # at least, in each bank beside the buckets
+_BANK_GRAIN = 16  # the depth of a LUT RAM
+
+
+@dataclass(frozen=True)
+class Machine:
+    build: Build
+
+    @property
+    def curve(self) -> Curve:
+        return self.build.curve
+
+    @property
+    def parallel(self) -> bool:
+        """Four read ports, and a bank for each unit; otherwise one port and one block RAM."""
+        return self.build.parameters.datapath == "parallel"
+
+    @property
+    def forwarding(self) -> bool:
+        """Not worth its logic beside a narrow multiplier, which takes tens of cycles."""
+        return self.parallel or self.build.parameters.multiplier != "digit_serial"
+
+    @property
+    def write_to_read(self) -> int:
+        return 1 if self.parallel else 2
+
+    @cached_property
+    def product_latency(self) -> int:
+        return field_package.multiplier_timing(self.build).latency
+
+    @cached_property
+    def product_interval(self) -> int:
+        return field_package.multiplier_timing(self.build).interval
+
+    @property
+    def conversion_latency(self) -> int:
+        return self.curve.m + 3 if self.build.normal_basis else 0
+
+    @property
+    def transfer_latency(self) -> int:
+        return self.build.operand_latency + self.conversion_latency
+
+    @property
+    def buckets(self) -> int:
+        return self.build.parameters.max_b + 1 if self.build.has_converter else 0
+
+    @property
+    def bucket_stride(self) -> int:
+        """A power of two, so that indexing needs no adder."""
+        return self.buckets and 1 << (self.buckets - 1).bit_length()
+
+    @property
+    def bank_sizes(self) -> tuple[int, ...]:
+        if not self.parallel:
+            return (4 * self.bucket_stride + 2 * _TEMPORARIES,)
+        needs = (3 * self.bucket_stride + _TEMPORARIES, self.bucket_stride + _TEMPORARIES)
+        return tuple(-(-need // _BANK_GRAIN) * _BANK_GRAIN for need in needs)
+
+    def bank(self, wanted: int) -> int:
+        return wanted if self.parallel else 0
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """For each Frobenius unit, the squarings that it can do at once.
+
+        In polynomial basis it does either so many or one; a rotator does any number up to it.
+        """
+        if self.build.normal_basis:
+            return (63, 63) if self.parallel else (63,)
+        if not self.parallel:
+            return (1,)
+        long = 5 if self.curve.m <= 239 else 4
+        return (long, 2) if self.build.has_converter else (long,)
+
+    def frobenius_cycles(self, unit: int, squarings: int) -> int:
+        whole, rest = divmod(squarings, self.strides[unit])
+        return whole + (min(rest, 1) if self.build.normal_basis else rest)
+
+    @cached_property
+    def max_gap(self) -> int:
+        """The most that a may rise in one pass of a loop. A larger rise takes empty terms."""
+        if not self.build.has_converter:
+            return 0
+        if self.build.normal_basis:
+            return converter_package.max_a(self.build)
+        return 12
+
+    def gap_cycles(self, unit: int) -> int:
+        return max(self.frobenius_cycles(unit, gap) for gap in range(self.max_gap + 1))
+
+    def frobenius_unit(self, port: int) -> int | None:
+        """The unit whose register this port can read."""
+        unit = (None, 0, 1, 0)[port] if self.parallel else None
+        return unit if unit is not None and unit < len(self.strides) else None
+
+    def can_read(self, port: int, source: Source) -> bool:
+        """Each source is a layer of logic, so the rare ones reach only some ports."""
+        if source == Source.FROBENIUS:
+            return self.frobenius_unit(port) is not None
+        if not self.parallel:
+            forwarded = source in (Source.PRODUCT, Source.SUM)
+            return port == 0 and source != Source.BANK1 and (self.forwarding or not forwarded)
+        return port in {Source.CONSTANT: (0, 3), Source.OPERAND: (2,)}.get(source, (port,))

@@ -1,0 +1,25 @@
+"""The microcode programs, as formulas."""
+
+from kleinian_model.commands import Command
+
+from ..formula import Code
+from ..machine import Machine
+from . import common, kleinian, ladder, points, rows
+from .common import WIPE
+
+__all__ = ["WIPE", "write_programs"]
+
+
+def write_programs(machine: Machine) -> Code:
+    code = Code(machine)
+    commands = machine.build.commands
+    common.write(code)
+    ladder.write(code)
+    points.write(code)
+    if Command.KLEINIAN in commands:
+        kleinian.write(code)
+    else:
+        ladder.write_double_multiplication(code)
+    if Command.ROWS in commands:
+        rows.write(code)
+    return code

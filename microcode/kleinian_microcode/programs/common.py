@@ -1,0 +1,96 @@
+"""What every program shares: checking a point, and releasing a result."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from kleinian_model.commands import Operand
+
+from ..formula import Block, Code, Value, Variable
+from ..isa import Flow, Test, Verdict
+from ..machine import PRODUCT_BANK, Machine
+from .arithmetic import half_trace, inverse
+from .group import Affine, LopezDahab, curve_equation
+
+WIPE = "wipe"
+
+POINT = Variable("x"), Variable("y")
+SECOND_POINT = Variable("x2", PRODUCT_BANK), Variable("y2", PRODUCT_BANK)
+RESULT = Variable("X"), Variable("Y"), Variable("Z")  # in López-Dahab form
+DIVISOR, RECIPROCAL = Variable("divisor"), Variable("reciprocal")
+
+
+def read(block: Block, variables: Iterable[Variable]) -> list[Value]:
+    return [block[variable] for variable in variables]
+
+
+def assign(block: Block, variables: Iterable[Variable], values: Iterable[Value | int]) -> None:
+    for variable, value in zip(variables, values, strict=True):
+        block[variable] = value
+
+
+def fetch_point(block: Block, first: Operand = Operand.PX) -> Affine:
+    return Affine(block.operand(first), block.operand(Operand(first + 1)))
+
+
+def blinding_factor(block: Block) -> Value:
+    """The host's randomness, or 1 in place of 0."""
+    factor = block.operand(Operand.BLIND)
+    return factor + block.value(1).when(block.test(Test.ZERO, factor))
+
+
+def check_point(machine: Machine, block: Block, p: Affine) -> None:
+    """A failed check needs no branch: from then on the core issues only empty terms."""
+    curve = machine.curve
+    block.report(Verdict.OFF_CURVE, Test.NONZERO, curve_equation(curve, p) + curve.b)
+    block.report(Verdict.SUBGROUP, Test.TRACE, p.x + curve.a)
+    if curve.cofactor == 4:
+        block.report(Verdict.SUBGROUP, Test.TRACE, p.y + half_trace(machine, p.x) * p.x)
+
+
+def release(machine: Machine, block: Block, p: LopezDahab, reciprocal: Value) -> None:
+    """Ends the request with p in affine form, unless a fault has thrown it off the curve."""
+    result = Affine(p.X * reciprocal, p.Y * reciprocal**2)
+    block.result(*result)
+    block.report(Verdict.INFINITY, Test.ZERO, p.Z)
+    # Neither a point of odd order nor infinity has X = 0.
+    block.report(Verdict.FAULT, Test.ZERO, p.X)
+    b = block.value(machine.curve.b).when(block.test(Test.NONZERO, p.Z))
+    block.report(Verdict.FAULT, Test.NONZERO, curve_equation(machine.curve, result) + b)
+    block.go(Flow.DONE)
+
+
+def write_checked_fetch(code: Code, label: str, **options: Any) -> None:
+    """Fetches P into POINT, and checks it."""
+    with code.block(label, "checks", **options) as b:
+        assign(b, POINT, fetch_point(b))
+        b.go(Flow.CALL, "check_point")
+
+
+def write_checked_fetch_of_two(code: Code, label: str, **options: Any) -> None:
+    """The same, and Q into SECOND_POINT."""
+    with code.block(label, "checks") as b:
+        assign(b, POINT, fetch_point(b, Operand.QX))
+        b.go(Flow.CALL, "check_point")
+    with code.block(f"{label}.keep", "checks") as b:
+        assign(b, SECOND_POINT, read(b, POINT))
+    write_checked_fetch(code, f"{label}.first", **options)
+
+
+def write(code: Code) -> None:
+    machine = code.machine
+    with code.block(WIPE, "checks") as b:
+        b.go(Flow.DONE)
+
+    with code.block("check_point", "checks") as b:
+        check_point(machine, b, Affine(*read(b, POINT)))
+        b.go(Flow.RETURN)
+
+    with code.block("invert", "inversion") as b:
+        b[RECIPROCAL] = inverse(machine, b[DIVISOR])
+        b.go(Flow.RETURN)
+
+    with code.block("finish", "inversion") as b:
+        b[DIVISOR] = LopezDahab(*read(b, RESULT)).Z
+        b.go(Flow.CALL, "invert")
+    with code.block("finish.release", "inversion") as b:
+        release(machine, b, LopezDahab(*read(b, RESULT)), b[RECIPROCAL])

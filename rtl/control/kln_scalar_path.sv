@@ -1,0 +1,122 @@
+// From a scalar's words to the terms in flight: through the bit feeder, the converter, or the
+// converter and the row store, whichever the program opens.
+module kln_scalar_path
+  import kln_config_pkg::*;
+  import kln_converter_pkg::term_t;
+  import kln_fap_pkg::*;
+  import kln_microcode_pkg::*;
+(
+    input logic clk_i,
+    // Without a converter there is nothing in its domain.
+    /* verilator lint_off UNUSEDSIGNAL */
+    input logic rst_i,
+    input logic conv_clk_i,
+    /* verilator lint_on UNUSEDSIGNAL */
+
+    input  logic flush_i,
+    input  logic clear_i,  // after each request, and after a flush
+    output logic wiping_o,
+
+    input  logic        word_valid_i,
+    output logic        word_ready_o,
+    input  logic [31:0] word_i,
+    input  logic [ 1:0] mode_i,
+
+    input  terms_e               order_i,
+    input  logic                 refused_i,
+    output logic                 waiting_o,
+    output issued_t [Stages-1:0] stages_o,
+    output logic                 last_bit_o,
+    output logic                 more_rows_o
+);
+  logic opens, as_bits, from_bits_q, ready;
+  assign opens   = order_i inside {TermsOpenBits, TermsOpenExpansion, TermsOpenRow};
+  assign as_bits = !HasConverter || mode_i == ScalarModeBits;
+  always_ff @(posedge clk_i) if (opens) from_bits_q <= !HasConverter || order_i == TermsOpenBits;
+
+  logic bit_valid, bit_word_ready, expanded_valid, converter_ready;
+  term_t bit_term, expanded_term;
+  assign word_ready_o = as_bits ? bit_word_ready : converter_ready;
+
+  kln_bit_feeder u_feeder (
+      .clk_i,
+      .flush_i,
+      .word_valid_i(word_valid_i && as_bits),
+      .word_ready_o(bit_word_ready),
+      .word_i,
+      .valid_o     (bit_valid),
+      .ready_i     (ready && from_bits_q),
+      .term_o      (bit_term)
+  );
+
+  if (HasConverter) begin : gen_converter
+    logic busy, term_valid, term_ready;
+    term_t term;
+
+    kln_converter u_converter (
+        .clk_i,
+        .rst_i,
+        .conv_clk_i,
+        .flush_i,
+        .busy_o          (busy),
+        .scalar_valid_i  (word_valid_i && !as_bits),
+        .scalar_ready_o  (converter_ready),
+        .scalar_word_i   (word_i),
+        .scalar_regular_i(mode_i == ScalarModeRegular),
+        .term_valid_o    (term_valid),
+        .term_ready_i    (term_ready),
+        .term_o          (term)
+    );
+
+    if (HasRows) begin : gen_rows
+      logic from_rows_q, collecting, row_valid, rows_wiping;
+      term_t row_term;
+      always_ff @(posedge clk_i) if (opens) from_rows_q <= order_i == TermsOpenRow;
+
+      kln_row_store u_rows (
+          .clk_i,
+          .flush_i,
+          .finish_i   (clear_i),
+          .wiping_o   (rows_wiping),
+          .open_i     (order_i == TermsOpenRow),
+          .more_rows_o,
+          .in_valid_i (term_valid),
+          .in_ready_o (collecting),
+          .in_term_i  (term),
+          .out_valid_o(row_valid),
+          .out_ready_i(ready),
+          .out_term_o (row_term)
+      );
+
+      assign term_ready = from_rows_q ? collecting : ready && !from_bits_q;
+      assign {expanded_valid, expanded_term} = from_rows_q ? {row_valid, row_term} :
+          {term_valid, term};
+      assign wiping_o = busy || rows_wiping;
+    end else begin : gen_direct
+      assign term_ready = ready && !from_bits_q;
+      assign {expanded_valid, expanded_term, wiping_o, more_rows_o} = {
+        term_valid, term, busy, 1'b0
+      };
+    end
+  end else begin : gen_bits_only
+    assign {converter_ready, expanded_valid, expanded_term, wiping_o, more_rows_o} = '0;
+  end
+
+  logic from_bits;
+  assign from_bits = !HasConverter || from_bits_q;
+
+  kln_term_issue u_issue (
+      .clk_i,
+      .clear_i (clear_i || flush_i),
+      .open_i  (opens),
+      .next_i  (order_i inside {TermsNext, TermsNextSpaced}),
+      .spaced_i(Parallel && order_i == TermsNextSpaced),
+      .refused_i,
+      .valid_i (from_bits ? bit_valid : expanded_valid),
+      .ready_o (ready),
+      .term_i  (from_bits ? bit_term : expanded_term),
+      .waiting_o,
+      .stages_o,
+      .last_bit_o
+  );
+endmodule

@@ -1,0 +1,119 @@
+// The field-arithmetic processor: register file, multiplier, adder and Frobenius units.
+//
+// A parallel datapath has a port for each input of the multiplier and of the adder, and a bank for
+// each of their outputs. A serial one has one port and one bank, and adds in its Frobenius unit.
+module kln_fap
+  import kln_fap_pkg::*;
+  import kln_field_pkg::M;
+  import kln_microcode_pkg::*;
+(
+    input logic clk_i,
+    input logic clear_i, // erases what is held outside the register file
+
+    input logic     issue_i,
+    input control_t control_i, // for the next cycle
+
+    input  logic [M-1:0] operand_i,
+    output logic [M-1:0] tap_o       // the value to test or to hand out
+);
+  // Which controls a datapath uses depends on its shape.
+  /* verilator lint_off UNUSEDSIGNAL */
+  control_t control_q;
+  /* verilator lint_on UNUSEDSIGNAL */
+  always_ff @(posedge clk_i) control_q <= issue_i ? control_i : '0;
+
+  logic [M-1:0] port[Ports], stored[Banks][Ports], frobenius[FrobeniusUnits];
+  logic [M-1:0] plain_product, product, sum, frobenius_input;
+  logic [AddressBits-1:0] address[Ports];
+
+  for (genvar i = 0; i < Banks; i++) begin : gen_bank
+    kln_register_bank #(
+        .Size(BankSizes[i])
+    ) u_bank (
+        .clk_i,
+        .write_i  (control_q.banks[i]),
+        .product_i(product),
+        .sum_i    (sum),
+        .address_i(address),
+        .data_o   (stored[i])
+    );
+  end
+
+  for (genvar i = 0; i < Ports; i++) begin : gen_port
+    port_control_t control;
+    logic [M-1:0] constant;
+    assign control = control_q.ports[i];
+    assign address[i] = Parallel ? control.address : control_i.ports[i].address;
+
+    always_comb begin
+      constant = Constants[0];
+      for (int c = 1; c < ConstantCount; c++) begin
+        if (int'(control.address) % 2 ** $clog2(ConstantCount) == c) constant = Constants[c];
+      end
+    end
+
+    assign port[i] = stored[0][i] & {M{control.select[SourceBank0]}} |
+        stored[Banks-1][i] & {M{control.select[SourceBank1]}} |
+        product & {M{control.select[SourceProduct]}} |
+        sum & {M{control.select[SourceSum]}} |
+        frobenius[PortUnits[i]] & {M{control.select[SourceFrobenius]}} |
+        operand_i & {M{control.select[SourceOperand]}} |
+        constant & {M{control.select[SourceConstant]}};
+  end
+
+  // A multiplier's pipeline needs the clear for several cycles, so it lasts until the next product.
+  logic multiplier_clear_q;
+  always_ff @(posedge clk_i) begin
+    multiplier_clear_q <= clear_i || multiplier_clear_q && !(issue_i && control_i.load_factor);
+  end
+
+  kln_multiplier u_multiplier (
+      .clk_i,
+      .clear_i  (multiplier_clear_q),
+      .load_a_i (control_q.load_factor),
+      .a_i      (port[0]),
+      .start_i  (control_q.multiply),
+      .b_i      (port[Parallel?1 : 0]),
+      .product_o(plain_product)
+  );
+
+  for (genvar i = 0; i < FrobeniusUnits; i++) begin : gen_frobenius
+    kln_frobenius #(
+        .Stride(Strides[i])
+    ) u_unit (
+        .clk_i,
+        .clear_i,
+        .control_i(control_q.frobenius[i]),
+        .value_i  (frobenius_input),
+        .value_o  (frobenius[i])
+    );
+  end
+
+  if (Parallel) begin : gen_parallel
+    logic [M-1:0] accumulator_q, a_q, b_q, squared;
+
+    always_ff @(posedge clk_i) begin
+      if (clear_i || control_q.keep) accumulator_q <= clear_i ? '0 : product;
+      {a_q, b_q} <= {port[2], port[3]};
+    end
+
+    kln_adder u_adder (
+        .a_i  (a_q),
+        .b_i  (b_q),
+        .sum_o(tap_o)
+    );
+    kln_squarer u_squarer (
+        .a_i(tap_o),
+        .square_o(squared)
+    );
+
+    assign product = plain_product ^ accumulator_q & {M{control_q.accumulate}};
+    assign sum = control_q.square ? squared : tap_o;
+    assign frobenius_input = tap_o;
+  end else begin : gen_serial
+    assign product = plain_product;
+    assign sum = frobenius[0];
+    assign tap_o = frobenius[0];
+    assign frobenius_input = port[0];
+  end
+endmodule

@@ -1,0 +1,253 @@
+"""kln_engine against the microcode simulator, word by word, and against the affine reference."""
+
+import random
+
+import bench
+import cocotb
+import pytest
+from cocotb.clock import Clock
+from cocotb.triggers import ClockCycles, FallingEdge, with_timeout
+from kleinian_microcode import field_package
+from kleinian_microcode.compiler import compile_build
+from kleinian_microcode.generate import engine_sources
+from kleinian_microcode.profiles import make_build
+from kleinian_microcode.simulator import Simulator
+from kleinian_microcode.systemverilog import bits_for
+from kleinian_model.commands import Command, Error, Operand
+from requests_of import bad_points, edge_scalars, expected, make_request, random_request
+
+
+class Engine:
+    def __init__(self, dut):
+        self.dut, self.build = dut, bench.current_build()
+        self.rom = compile_build(self.build)
+        self.simulator = Simulator(self.rom)
+        self.random = random.Random(cocotb.RANDOM_SEED)
+        shape = "gen_distributed" if self.rom.machine.parallel else "gen_block"
+        banks = range(len(self.rom.machine.bank_sizes))
+        self.banks = [dut.u_fap.gen_bank[bank].u_bank for bank in banks]
+        self.memories = [getattr(bank, shape).registers for bank in self.banks]
+
+    async def start(self, converter_period=7_342):
+        dut = self.dut
+        dut.abort_i.value = dut.scalar_valid_i.value = dut.start_valid_i.value = 0
+        Clock(dut.clk_i, 10_000, "ps", impl="gpi").start()
+        Clock(dut.conv_clk_i, converter_period, "ps", impl="gpi").start()
+        await self.pulse(dut.rst_i)
+        return self
+
+    async def pulse(self, signal):
+        await FallingEdge(self.dut.clk_i)
+        self.dut.scalar_valid_i.value = self.dut.scalar_word_i.value = 0
+        signal.value = 1
+        await FallingEdge(self.dut.clk_i)
+        signal.value = 0
+        await self.until_idle()
+
+    async def until_idle(self):
+        async def wait():
+            while not self.dut.idle_o.value:
+                assert not self.dut.done_o.value and not self.dut.result_write_o.value
+                await FallingEdge(self.dut.clk_i)
+
+        await with_timeout(wait(), 1, "ms")
+
+    async def send_scalars(self, request):
+        dut = self.dut
+        for k, mode in zip(request.scalars, self.build.commands[request.command], strict=True):
+            for index in reversed(range(self.build.words)):
+                dut.scalar_word_i.value = k >> 32 * index & 0xFFFFFFFF
+                dut.scalar_mode_i.value, dut.scalar_valid_i.value = mode, 1
+                await dut.clk_i.rising_edge
+                while not dut.scalar_ready_o.value:
+                    await dut.clk_i.rising_edge
+                await FallingEdge(dut.clk_i)
+        dut.scalar_valid_i.value = dut.scalar_word_i.value = 0
+
+    async def run(self, request, head_start=0, stop_after=None):
+        """Returns the error, the point, the engine cycles, and (cycle, pc, writes) of each word."""
+        dut, m = self.dut, self.build.curve.m
+        await FallingEdge(dut.clk_i)
+        sender = cocotb.start_soon(self.send_scalars(request))
+        if head_start and self.build.has_converter:
+            await ClockCycles(dut.clk_i, head_start, FallingEdge)
+        assert dut.start_ready_o.value
+        dut.start_valid_i.value, dut.start_command_i.value = 1, request.command
+        arrivals, results, words = {}, {}, []
+        sequencer, fetched, current = dut.u_sequencer, None, None
+        for cycle in range(stop_after or 10**7):
+            await FallingEdge(dut.clk_i)
+            dut.start_valid_i.value = 0
+            if words and words[-1][0] == cycle - 1:
+                words[-1][2].update(self.writes())
+            if sequencer.issue_o.value:
+                words.append((cycle, current, {}))
+            if sequencer.advance.value:
+                current = fetched = int(sequencer.pc_q.value)
+            if dut.operand_read_o.value:
+                value = request.operands.get(Operand(int(dut.operand_index_o.value)), 0)
+                arrivals[cycle + self.build.operand_latency] = value
+            if cycle in arrivals or cycle - 1 in arrivals:
+                # Outside its one cycle an operand is noise.
+                value = arrivals.get(cycle, self.random.getrandbits(m + 1))
+                dut.operand_i.value, dut.operand_wide_i.value = value % 2**m, value >> m != 0
+            if dut.result_write_o.value:
+                results[int(dut.result_index_o.value)] = int(dut.result_o.value)
+            if dut.done_o.value:
+                break
+        else:
+            assert stop_after, "the request never ended"
+            sender.cancel()
+            return None
+        assert sender.done() and fetched is not None
+        error = Error(int(dut.error_o.value))
+        point = None if error or dut.infinity_o.value else (results[0], results[1])
+        return error, point, int(dut.engine_cycles_o.value), words
+
+    def writes(self):
+        found, address_bits = {}, bits_for(max(self.rom.machine.bank_sizes))
+        for number, bank in enumerate(self.banks):
+            control = int(bank.write_i.value)
+            if control >> address_bits + 3:
+                found[number, control % 2**address_bits, False] = int(bank.data.value)
+        return found
+
+    async def check(self, request):
+        """With the terms waiting, the simulator has to foresee every word, cycle and write."""
+        head_start = 3 * self.build.curve.m * len(request.scalars) + 100
+        error, point, cycles, words = await self.run(request, head_start)
+        assert (error, point) == expected(self.build.curve, request)
+        model = self.simulator.run(request.command, request.operands, request.scalars)
+        assert (model.error, model.point, model.engine_cycles) == (error, point, cycles)
+        assert [pc for _, pc, _ in words] == [step.pc for step in model.trace]
+        # Collecting a scalar into rows takes a cycle for each term, before the count starts.
+        timed = [
+            i for i, s in enumerate(model.trace) if s.counted or request.command != Command.ROWS
+        ]
+        assert len({words[i][0] - model.trace[i].cycle for i in timed}) == 1
+        for (_, pc, writes), step in zip(words, model.trace, strict=True):
+            assert writes.keys() == step.writes.keys(), pc
+            for register, value in step.writes.items():
+                if value is not None:
+                    assert writes[register] == field_package.to_basis(self.build, value), pc
+        await self.check_wiped()
+
+    async def check_wiped(self):
+        await FallingEdge(self.dut.clk_i)
+        await self.until_idle()
+        await ClockCycles(self.dut.clk_i, self.rom.machine.product_latency + 2, FallingEdge)
+        for (bank, address, _), value in self.rom.rest.items():
+            held = int(self.memories[bank][address].value)
+            assert held == field_package.to_basis(self.build, value)
+        fap, issue = self.dut.u_fap, self.dut.u_scalars.u_issue
+        units = [fap.gen_frobenius[i].u_unit for i in range(len(self.rom.machine.strides))]
+        held = [fap.plain_product, fap.tap_o, self.dut.flag, *(unit.value_o for unit in units)]
+        held += [issue.head_q, issue.position_q, issue.stages_o, issue.last_bit_o]
+        if self.rom.machine.parallel:
+            held.append(fap.gen_parallel.accumulator_q)
+        assert not any(int(signal.value) for signal in held)
+
+
+@cocotb.test()
+async def every_command_runs_as_the_simulator_says(dut):
+    engine = await Engine(dut).start()
+    for command in engine.build.commands:
+        if command.name in bench.setting("skip"):
+            continue
+        for _ in range(bench.setting("runs")):
+            await engine.check(random_request(engine.build, command, engine.random))
+
+
+@cocotb.test()
+async def edge_scalars_and_bad_points_run_as_the_simulator_says(dut):
+    engine = await Engine(dut).start()
+    build = engine.build
+    for command, scalars in build.commands.items():
+        if len(scalars) == 1:
+            for k in edge_scalars(build):
+                await engine.check(make_request(command, [k], build.curve.generator))
+        for point, _ in bad_points(build.curve) if command != Command.DECOMPRESS else []:
+            ks = [engine.random.getrandbits(build.scalar_bits) for _ in scalars]
+            await engine.check(make_request(command, ks, point, build.curve.generator))
+
+
+@cocotb.test()
+@cocotb.parametrize(period=[1_306, 10_014, 61_302])
+async def late_terms_only_cost_time(dut, period):
+    engine = await Engine(dut).start(period)
+    for command in engine.build.commands:
+        request = random_request(engine.build, command, engine.random)
+        error, point, _, _ = await engine.run(request)
+        assert (error, point) == expected(engine.build.curve, request)
+
+
+@cocotb.test()
+async def constant_time_programs_take_one_path(dut):
+    engine = await Engine(dut).start()
+    build = engine.build
+    for command in {Command.LADDER, Command.REGULAR} & build.commands.keys():
+        requests = [make_request(command, [k], build.curve.generator) for k in edge_scalars(build)]
+        requests += [random_request(build, command, engine.random) for _ in range(3)]
+        paths = set()
+        for request in requests:
+            *_, words = await engine.run(request, 3 * build.curve.m + 100)
+            paths.add(tuple((cycle, pc) for cycle, pc, _ in words))
+        assert len(paths) == 1
+
+
+@cocotb.test()
+async def an_abort_or_a_reset_wipes_everything(dut):
+    engine = await Engine(dut).start()
+    for command in engine.build.commands:
+        for signal in (dut.abort_i, dut.rst_i):
+            request = random_request(engine.build, command, engine.random)
+            length = engine.simulator.run(command, request.operands, request.scalars).cycles
+            await engine.run(request, stop_after=engine.random.randrange(1, length))
+            await engine.pulse(signal)
+            await engine.check_wiped()
+        await engine.check(request)
+
+
+def run(tmp_path, build, tests=None, runs=2, skip=()):
+    bench.run(
+        __file__,
+        "kln_engine",
+        engine_sources(build, tmp_path),
+        build=build,
+        tests=tests,
+        settings={"runs": runs, "skip": skip},
+        internals=True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("curve", "profile", "overrides"),
+    [
+        ("toy17", "fast", {}),
+        ("toy13", "paper", {}),
+        ("toy11", "small", {}),
+        pytest.param("toy19", "small", {"recoder": "window"}, marks=pytest.mark.slow),
+        pytest.param("toy19", "fast", {"recoder": "block", "digit": 7}, marks=pytest.mark.slow),
+        pytest.param("toy17", "paper", {"datapath": "parallel"}, marks=pytest.mark.slow),
+        pytest.param("toy11", "paper", {"recoder": "window"}, marks=pytest.mark.slow),
+        pytest.param("toy13", "fast", {"depth": 6}, marks=pytest.mark.slow),
+    ],
+    ids=str,
+)
+def test_engine_on_a_toy_curve(tmp_path, curve, profile, overrides):
+    run(tmp_path, make_build(curve, profile, overrides))
+
+
+@pytest.mark.parametrize(
+    ("curve", "profile", "skip"),
+    [
+        ("K-163", "fast", ()),
+        pytest.param("K-163", "paper", ("LADDER",), marks=pytest.mark.slow),
+        pytest.param("B-163", "fast", (), marks=pytest.mark.slow),
+        pytest.param("K-283", "fast", (), marks=pytest.mark.slow),
+    ],
+    ids=str,
+)
+def test_engine_follows_the_simulator_at_full_size(tmp_path, curve, profile, skip):
+    tests = ["every_command_runs_as_the_simulator_says"]
+    run(tmp_path, make_build(curve, profile), tests, runs=1, skip=skip)
