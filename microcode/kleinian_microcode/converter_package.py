@@ -1,5 +1,6 @@
 """kln_converter_pkg: the converter's sizes and ROM images, and the terms that it must emit."""
 
+from math import isqrt
 from pathlib import Path
 
 from kleinian_model.tau import Kleinian
@@ -11,7 +12,16 @@ from .recoding.reduction import CELL_BITS, CORNERS, Reduction, Share, reduction
 from .recoding.term import Term, for_curve, terminated
 from .recoding.window import Window, padded, window
 
-__all__ = ["Term", "max_a", "max_terms", "recoder", "regular_terms", "terms", "write"]
+__all__ = [
+    "Term",
+    "max_a",
+    "max_terms",
+    "recoder",
+    "regular_terms",
+    "remainder_bits",
+    "terms",
+    "write",
+]
 
 # Steps from the reducer's choice of a row until that row shows in the sums.
 _SETTLING_ROWS = 3
@@ -50,6 +60,14 @@ def max_a(build: Build) -> int:
     return recoder(build).max_a(reduction(build.curve).max_norm)
 
 
+def remainder_bits(build: Build) -> int:
+    """Holds the remainder with a digit half taken off, and is wider than the tail's index."""
+    largest_digit = 1 << (recoder(build).max_b + 1) // 2
+    radius = isqrt(reduction(build.curve).max_norm) + 4 * largest_digit + 64
+    # A coordinate is at most sqrt(8 / 7) times the absolute value.
+    return (radius * 15 // 14).bit_length() + 1
+
+
 def write(build: Build, directory: Path) -> list[Path]:
     declarations = _declarations(build) if build.has_converter else _placeholders()
     return [sv.write_package(directory, "kln_converter_pkg", declarations)]
@@ -70,9 +88,6 @@ def _placeholders() -> list[str]:
 def _declarations(build: Build) -> list[str]:
     method, reduce = recoder(build), reduction(build.curve)
     b_bits = sv.bits_for(method.max_b + 1)
-    # Wide enough for the remainder with a digit half taken off, and for every field cut from it.
-    radius = int(reduce.max_norm**0.5) + (4 << (method.max_b + 1) // 2) + 64
-    remainder_bits = (radius * 15 // 14).bit_length() + 1
     return [
         sv.flag("NegatedTau", build.curve.mu < 0),
         sv.flag("UsesBlocks", isinstance(method, Block)),
@@ -82,10 +97,10 @@ def _declarations(build: Build) -> list[str]:
         sv.integer("MaxB", method.max_b),
         sv.integer("ABits", sv.bits_for(max_a(build) + 1)),
         sv.integer("BBits", b_bits),
-        sv.integer("RemainderBits", remainder_bits),
+        sv.integer("RemainderBits", remainder_bits(build)),
         "typedef struct packed {logic last; logic empty; logic negative;"
         " logic [BBits-1:0] b; logic [ABits-1:0] a;} term_t;",
-        *_reducer(reduce, build.words, remainder_bits),
+        *_reducer(reduce, build.words, remainder_bits(build)),
         *_term_table(method.table, b_bits),
         *_digits(method if isinstance(method, Window) else window(2), reduce, b_bits),
     ]
@@ -99,7 +114,7 @@ def _pack(*fields: tuple[int, int]) -> int:
     return word
 
 
-def _reducer(reduce: Reduction, words: int, remainder_bits: int) -> list[str]:
+def _reducer(reduce: Reduction, words: int, value_bits: int) -> list[str]:
     idle = [Share(Kleinian(0))] * 4
     multiples = [
         [Share(Kleinian(-1 << bit) * corner * reduce.delta) for corner in CORNERS]
@@ -113,8 +128,8 @@ def _reducer(reduce: Reduction, words: int, remainder_bits: int) -> list[str]:
         _pack(
             (share.quotient.y, quotient_bits),
             (share.quotient.x, quotient_bits),
-            (-share.value.y, remainder_bits),
-            (-share.value.x, remainder_bits),
+            (-share.value.y, value_bits),
+            (-share.value.x, value_bits),
         )
         for row in rows
         for share in row
@@ -129,7 +144,7 @@ def _reducer(reduce: Reduction, words: int, remainder_bits: int) -> list[str]:
         sv.integer("FractionBits", reduce.fraction_bits),
         sv.integer("CellBits", CELL_BITS),
         sv.vector("NearestCorner", 2 * len(reduce.nearest_corner), corners),
-        sv.array("Shares", 2 * (quotient_bits + remainder_bits), image),
+        sv.array("Shares", 2 * (quotient_bits + value_bits), image),
     ]
 
 

@@ -30,7 +30,7 @@ module kln_window_recoder
   count_t zeros_q;  // places that the last digit has cleared, from here on
   count_t phase_q;  // position_q modulo Width
   logic closing_q;  // regular mode's windows are over
-  logic open, hit, repeated, window_ends, fits, any_digit_q;
+  logic open, hit, repeated, window_ends, any_digit_q;
   digit_t nearest, digit, digit_q;
 
   assign open = zeros_q == '0;
@@ -39,8 +39,6 @@ module kln_window_recoder
   assign nearest = Digits[{y_i[Width-2:0], x_i[Width-1:1]}];
   assign repeated = Spread && !regular_i && any_digit_q && nearest.b == digit_q.b;
   assign digit = nearest ^ (digit_t'(repeated) << (BBits - 1));
-  assign fits = x_i[RemainderBits-1:TailXBits] == x_i[RemainderBits-2:TailXBits-1] &&
-      y_i[RemainderBits-1:TailYBits] == y_i[RemainderBits-2:TailYBits-1];
 
   always_ff @(posedge clk_i) begin
     if (!run_i) begin
@@ -60,20 +58,40 @@ module kln_window_recoder
   end
 
   // Stage 1. It freezes at the position where the table takes over.
-  logic hit_q, slot_ends_q, stopped_q, released_q, started_q, start_tail;
+  logic hit_q, slot_ends_q, may_stop_q, was_stopped_q, released_q, started_q;
+  logic x_fits, y_fits, stopped, start_tail;
   logic [ABits-1:0] a_q;
   logic [IndexBits-1:0] index_q;
 
+  kln_uniform_bits #(
+      .Bits(RemainderBits - TailXBits + 1)
+  ) u_x_fits (
+      .clk_i,
+      .bits_i   (x_i[RemainderBits-1:TailXBits-1]),
+      .uniform_o(x_fits)
+  );
+
+  kln_uniform_bits #(
+      .Bits(RemainderBits - TailYBits + 1)
+  ) u_y_fits (
+      .clk_i,
+      .bits_i   (y_i[RemainderBits-1:TailYBits-1]),
+      .uniform_o(y_fits)
+  );
+
+  assign stopped = was_stopped_q || (may_stop_q && (regular_i || (x_fits && y_fits)));
+
   always_ff @(posedge clk_i) begin
     if (!run_i) begin
-      {hit_q, slot_ends_q, stopped_q, released_q, started_q, a_q, index_q} <= '0;
+      {hit_q, slot_ends_q, may_stop_q, was_stopped_q, released_q, started_q, a_q, index_q} <= '0;
     end else begin
-      hit_q       <= hit;
-      slot_ends_q <= window_ends && !closing_q;
-      if (!stopped_q) begin
-        stopped_q <= open && (regular_i ? closing_q : fits);
-        a_q       <= position_q;
-        index_q   <= IndexBits'({y_i[TailYBits-1:0], x_i[TailXBits-1:0]});
+      hit_q         <= hit;
+      slot_ends_q   <= window_ends && !closing_q;
+      may_stop_q    <= open && (closing_q || !regular_i);
+      was_stopped_q <= stopped;
+      if (!stopped) begin
+        a_q     <= position_q;
+        index_q <= IndexBits'({y_i[TailYBits-1:0], x_i[TailXBits-1:0]});
       end
       // Where regular mode stops depends on the scalar, so its tail waits for the latest case.
       if (closing_q && window_ends) released_q <= 1'b1;
@@ -98,7 +116,7 @@ module kln_window_recoder
   logic found, valid_q;
   term_t term_q;
 
-  assign found = hit_q && !stopped_q;
+  assign found = hit_q && !stopped;
 
   always_ff @(posedge clk_i) begin
     valid_q <= run_i && (regular_i ? slot_ends_q : found);
@@ -110,7 +128,7 @@ module kln_window_recoder
   logic  tail_valid;
   term_t tail_term;
 
-  assign start_tail = (regular_i ? released_q : stopped_q) && !started_q;
+  assign start_tail = (regular_i ? released_q : stopped) && !started_q;
 
   kln_term_table u_tail (
       .clk_i,
