@@ -1,0 +1,110 @@
+"""A board is a folder in fpga/boards that holds a board.toml."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from math import inf
+from pathlib import Path
+
+from .families import FAMILIES, Family
+
+FPGA = Path(__file__).resolve().parents[1]
+BOARDS = FPGA / "boards"
+
+
+@dataclass(frozen=True)
+class Pins:
+    oscillator: str
+    button: str
+    uart_rx: str
+    uart_tx: str
+    leds: list[str]
+
+
+@dataclass(frozen=True)
+class Pll:
+    multiply: int
+    divide: int
+    mhz: float
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    family: Family
+    pins: Pins
+    device: list[str]  # arguments of nextpnr
+    programmer: list[str]  # arguments of openFPGALoader
+    oscillator_mhz: float
+    highest_mhz: float = inf
+    logic_cells: float = inf
+    button_active_low: bool = False
+    leds_active_low: bool = False
+
+    def pll(self, mhz: float) -> Pll:
+        """The fastest clock that is not above `mhz`."""
+        low, high = self.family.vco_mhz
+        settings = [
+            Pll(multiply, divide, self.oscillator_mhz * multiply / divide)
+            for multiply in range(1, 129)
+            if low <= self.oscillator_mhz * multiply <= high
+            for divide in self.family.dividers
+        ]
+        allowed = [pll for pll in settings if pll.mhz <= mhz + 1e-6]
+        if not allowed:
+            raise ValueError(f"the PLL of {self.name} cannot make a clock as slow as {mhz:g} MHz")
+        middle = (low + high) / 2 / self.oscillator_mhz
+        return max(allowed, key=lambda pll: (pll.mhz, -abs(pll.multiply - middle)))
+
+    def constraints(self) -> str:
+        """nextpnr derives the constraint of each PLL output from the oscillator's."""
+        pins = self.pins
+        ports = {
+            "oscillator_i": pins.oscillator,
+            "button_i": pins.button,
+            "uart_rx_i": pins.uart_rx,
+            "uart_tx_o": pins.uart_tx,
+        }
+        for i, pin in enumerate(pins.leds):
+            ports[f"leds_o[{i}]" if len(pins.leds) > 1 else "leds_o"] = pin
+        lines = [self.family.pin_constraint.format(port=p, pin=pin) for p, pin in ports.items()]
+        clock = self.family.clock_constraint.format(port="oscillator_i", mhz=self.oscillator_mhz)
+        return "\n".join([*lines, clock, ""])
+
+
+def board_names() -> list[str]:
+    return sorted(path.parent.name for path in BOARDS.glob("*/board.toml"))
+
+
+def board_by_name(name: str) -> Board:
+    for known in board_names():
+        if known.lower() == name.lower():
+            return read_board(BOARDS / known / "board.toml")
+    raise ValueError(f"unknown board {name!r}; the boards are {', '.join(board_names())}")
+
+
+def read_board(path: Path) -> Board:
+    try:
+        fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        family = fields.pop("family", None)
+        if family not in FAMILIES:
+            raise ValueError(f"family must be one of {', '.join(FAMILIES)}")
+        pins = Pins(**fields.pop("pins", {}))
+        board = Board(path.parent.name, FAMILIES[family], pins, **fields)
+        _check(board)
+    except (TypeError, ValueError) as error:
+        reason = re.sub(r"^\w+\.__init__\(\) ", "", str(error))
+        raise ValueError(f"{path}: {reason}") from None
+    return board
+
+
+def _check(board: Board) -> None:
+    lists = {"device": board.device, "programmer": board.programmer, "leds": board.pins.leds}
+    for name, value in lists.items():
+        if not isinstance(value, list):
+            raise ValueError(f"{name} must be a list")
+    if not 1 <= len(board.pins.leds) <= 4:
+        raise ValueError("leds must list 1 to 4 pins")
+    low, high = board.family.reference_mhz
+    if not low <= board.oscillator_mhz <= high:
+        raise ValueError(f"oscillator_mhz must be {low} to {high} on {board.family.name}")

@@ -1,0 +1,113 @@
+"""Synthesis, place and route, and the bitstream."""
+
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from kleinian_microcode.toolchain import ToolError
+
+from . import steps
+from .boards import FPGA
+from .design import Design
+from .report import Report, read_report
+
+NETLIST = "netlist.json"
+REPORT = "report.json"
+_LAYOUT = "layout.txt"
+
+
+def read_command(sources: Sequence[Path]) -> str:
+    names = " ".join(f"src/{source.name}" for source in sources)
+    return f"read_slang --unroll-limit 1000000 --blackboxed-module kln_pll --top kln_board {names}"
+
+
+def synthesize(design: Design) -> Path:
+    sources = design.write_sources()
+    family = design.board.family
+    pll = Path(shutil.copy(FPGA / "rtl" / family.name / "kln_pll.sv", design.directory))
+    script = [
+        read_command(sources),
+        # Slang does not know the parameters of vendor cells.
+        f"read_verilog -sv -overwrite {pll.name}",
+        # The last stage of the script would spend much of the time on renaming wires.
+        f"{family.synthesis} -top kln_board -run :check",
+        "check -assert -noinit",
+        "blackbox =A:whitebox",
+        f"write_json {NETLIST}",
+    ]
+    steps.yosys(design.directory, "synthesis", script, [*sources, pll], [NETLIST])
+    return design.directory / NETLIST
+
+
+def measure_area(design: Design) -> Report:
+    """Stops after packing, which settles the number of logic cells."""
+    synthesize(design)
+    _nextpnr(design, "packing", ["--pack-only", "--report", "area.json"], ["area.json"])
+    return read_report(design.directory / "area.json", design)
+
+
+def route(design: Design, seed: int = 1, options: Sequence[str] = ()) -> Report:
+    """Places and routes. A design that misses timing still gets its report."""
+    (design.directory / design.board.family.bitstream).unlink(missing_ok=True)
+    check_fit(design, measure_area(design))
+    arguments = [design.board.family.layout_option, _LAYOUT, "--report", REPORT]
+    arguments += ["--seed", str(seed), "--timing-allow-fail", *options]
+    _nextpnr(design, "routing", arguments, [_LAYOUT, REPORT])
+    return read_report(design.directory / REPORT, design)
+
+
+def check_fit(design: Design, report: Report) -> None:
+    for cell, (used, available) in report.utilization.items():
+        if cell == design.board.family.logic_cell:
+            available = int(min(available, design.board.logic_cells))
+        if used > available:
+            raise ToolError(
+                f"{design.build.name} does not fit {design.board.name}: "
+                f"it needs {used} {cell}, and there are {available}"
+            )
+
+
+def check_timing(design: Design, report: Report) -> None:
+    for name, pll in (("core", design.core), ("converter", design.converter)):
+        if pll is None:
+            continue
+        clock = report.clocks.get(name)
+        if clock is None or abs(clock.constraint_mhz / pll.mhz - 1) > 0.002:
+            raise ToolError(f"the {name} clock was not constrained to {pll.mhz:g} MHz")
+        if clock.achieved_mhz < pll.mhz:
+            raise ToolError(
+                f"timing is not met: the {name} clock is {pll.mhz:g} MHz, and the routed design "
+                f"reaches {clock.achieved_mhz:.1f}; try another SEED or a lower {name.upper()}_MHZ"
+            )
+
+
+def pack_bitstream(design: Design, report: Report) -> Path:
+    check_timing(design, report)
+    family, directory = design.board.family, design.directory
+    command = [*family.packer, _LAYOUT, family.bitstream]
+    steps.yowasp(family, directory, "bitstream", command, [directory / _LAYOUT], [family.bitstream])
+    return directory / family.bitstream
+
+
+def find_programmer() -> str:
+    if program := shutil.which("openFPGALoader"):
+        return program
+    raise ToolError("openFPGALoader is not on PATH: install it from your system's packages")
+
+
+def program(design: Design, bitstream: Path) -> None:
+    command = [find_programmer(), *design.board.programmer, str(bitstream)]
+    if subprocess.run(command).returncode != 0:
+        raise ToolError(f"openFPGALoader could not program {design.board.name}")
+
+
+def _nextpnr(design: Design, step: str, arguments: Sequence[str], outputs: Sequence[str]) -> None:
+    board, directory = design.board, design.directory
+    constraints = directory / f"pins.{board.family.constraint_option.lstrip('-')}"
+    constraints.write_text(board.constraints())
+    command = [f"nextpnr-{board.family.name}", *board.device, "--json", NETLIST]
+    command += [board.family.constraint_option, constraints.name, *arguments]
+    steps.yowasp(
+        board.family, directory, step, command, [directory / NETLIST, constraints], outputs
+    )

@@ -1,0 +1,65 @@
+"""Reads nextpnr's report."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .design import Design
+from .netlist import Netlist
+
+
+@dataclass(frozen=True)
+class Clock:
+    constraint_mhz: float
+    achieved_mhz: float
+    critical_path: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Report:
+    utilization: dict[str, tuple[int, int]]  # used and available
+    logic_cells: int
+    block_rams: int
+    dsps: int
+    clocks: dict[str, Clock]  # "core" and "converter"
+
+
+def read_report(path: Path, design: Design) -> Report:
+    data = json.loads(path.read_text())
+    utilization = {cell: (n["used"], n["available"]) for cell, n in data["utilization"].items()}
+    paths = {(p["from"], p["to"]): p["path"] for p in data.get("critical_paths", [])}
+    clocks = {
+        name: Clock(mhz["constraint"], mhz["achieved"], paths.get((f"posedge {net}",) * 2, []))
+        for name in ("core", "converter")
+        for net, mhz in data.get("fmax", {}).items()
+        if f"{name}_clk" in net
+    }
+    family = design.board.family
+    counts = (utilization[cell][0] for cell in (family.logic_cell, family.block_ram, family.dsp))
+    logic_cells, block_rams, dsps = counts
+    return Report(utilization, logic_cells, block_rams, dsps, clocks)
+
+
+def describe_area(report: Report, netlist: Netlist) -> str:
+    return (
+        f"{report.logic_cells} LUT4, {netlist.flip_flops} flip-flops, "
+        f"{report.block_rams} block RAMs, {report.dsps} DSPs"
+    )
+
+
+def describe_clock(name: str, clock: Clock, netlist: Netlist) -> str:
+    """The critical path, one line for each net."""
+    lines = [
+        f"{name} clock: set to {clock.constraint_mhz:.1f} MHz, met up to {clock.achieved_mhz:.1f}"
+    ]
+    elapsed = 0.0
+    for step in clock.critical_path:
+        elapsed += step["delay"]
+        if step["type"] == "routing":
+            x, y = step["to"]["loc"]
+            net = netlist.readable(step["net"])
+            lines.append(f"  {elapsed:6.2f} ns  wire {step['delay']:.2f} to ({x:3},{y:3})  {net}")
+        elif step["type"] == "setup":
+            lines.append(f"  {elapsed:6.2f} ns  into {netlist.owner(step['to']['cell'])}")
+    return "\n".join(lines)
