@@ -101,6 +101,15 @@ class Assembler:
             self._branch_word(self._earliest_branch()).flow = block.flow
         return lead_in + self._with_pauses() + self._lead_out(), len(lead_in)
 
+    def phase(self, word: Instruction) -> str:
+        """That of the last product to have started, or else of the block's first operation."""
+        cycle = next((cycle for cycle, other in self.words.items() if other is word), -1)
+        phase = self.lowered.operations[0].phase if self.lowered.operations else self.block.phase
+        for operation, start in sorted(self.schedule.start.items(), key=lambda item: item[1]):
+            if start <= cycle and any(use.resource == "multiplier" for use in operation.uses):
+                phase = operation.phase
+        return phase
+
     def _earliest_branch(self) -> int:
         if self.block.flow is Flow.IF_FLAG and self.lowered.flag_test:
             test, latency = self.lowered.flag_test

@@ -24,6 +24,7 @@ class Rom:
     machine: Machine
     words: list[Instruction]
     blocks: list[Block]  # for each word, the block that it belongs to
+    phases: list[str]  # and its heading in the account of cycles
     labels: dict[str, int]
     entries: dict[Command, int]
     constants: list[int]  # in polynomial basis
@@ -55,7 +56,7 @@ def compile_code(code: Code) -> Rom:
         for bank, size in enumerate(machine.bank_sizes)
         for address in range(size)
     } | {placement.registers[bucket]: bucket.rest for bucket in code.buckets}
-    rom = Rom(machine, [], [], {}, {}, [1], rest)
+    rom = Rom(machine, [], [], [], {}, {}, [1], rest)
 
     starts = [*code.entries.values(), WIPE]
     reached = {visit.block for start in starts for visit in flow_graph(code, start)}
@@ -72,6 +73,7 @@ def compile_code(code: Code) -> Rom:
                 word.target = len(rom.words) + repeat_from
         rom.words += words
         rom.blocks += [block] * len(words)
+        rom.phases += map(assembler.phase, words)
 
     for word, block in zip(rom.words, rom.blocks, strict=True):
         if word.flow and block.target:

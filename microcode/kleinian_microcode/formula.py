@@ -69,6 +69,7 @@ class Value:
     kind: Kind
     args: tuple[Value, ...]
     detail: Any
+    phase: str
 
     def is_constant(self, number: int) -> bool:
         return self.kind is Kind.CONSTANT and self.detail == number
@@ -117,7 +118,7 @@ class Block:
     """Straight-line code, or the body of a loop over a scalar's terms."""
 
     label: str
-    phase: str  # its heading in the account of cycles
+    phase: str  # the heading, in the account of cycles, of what is written next
     loop: bool = False
     fixed_time: bool = False  # a loop that takes no account of which buckets its terms use
     awaits_term: bool = False
@@ -130,7 +131,8 @@ class Block:
     assigned: dict[Variable, Value] = field(default_factory=dict)
 
     def node(self, kind: Kind, args: tuple[Value, ...] = (), detail: Any = None) -> Value:
-        return self.nodes.setdefault((kind, args, detail), Value(self, kind, args, detail))
+        fresh = Value(self, kind, args, detail, self.phase)
+        return self.nodes.setdefault((kind, args, detail), fresh)
 
     def value(self, value: Value | int) -> Value:
         return value if isinstance(value, Value) else self.node(Kind.CONSTANT, detail=value)

@@ -23,25 +23,27 @@ class Lowering:
     def __init__(self, machine: Machine, block: Block, placement: Placement, constants: list[int]):
         self.machine, self.block, self.placement = machine, block, placement
         self.constants = constants
+        self.nodes = block.live_nodes()
         self.units = Units(machine)
         self.operations: list[Operation] = []
         self.data: dict[Value, Datum] = {}
         self.incoming: list[Datum] = []
         self.kept: dict[Operation, Datum] = {}  # what each run of products left in the accumulator
         self.in_unit: dict[int, Datum] = {}
+        self.phase = block.phase
         self.flag: Value | None = None
         self.flag_test: tuple[Operation, int] | None = None
         self.flag_readers: list[Operation] = []
         self.users: dict[Value, list[Value | None]] = defaultdict(list)
 
     def run(self) -> Lowered:
-        nodes = self.block.live_nodes()
-        for node in nodes:
+        for node in self.nodes:
             for arg in node.args:
                 self.users[arg].append(node)
         for value in self.block.assigned.values():
             self.users[value].append(None)
-        for node in nodes:
+        for node in self.nodes:
+            self.phase = node.phase
             if node.kind in (Kind.TEST, Kind.STORE):
                 self._observe(node)
             elif node.kind is Kind.STOP_COUNT:
@@ -56,10 +58,17 @@ class Lowering:
         users = self.users[node]
         sole = users[0].kind if len(users) == 1 and users[0] else None
         if node.kind is Kind.ADD:
+            # A mask cannot wait for the user if the flag has moved on by then.
+            if any(arg.kind is Kind.MASK and arg.detail.test for arg in node.args):
+                return sole is Kind.TEST and self._next_test(node) is users[0]
             return sole in (Kind.FROBENIUS, Kind.TEST, Kind.STORE)
         if node.kind is Kind.MULTIPLY:
             return sole is Kind.ADD and self.machine.parallel
         return node.kind is Kind.MASK
+
+    def _next_test(self, node: Value) -> Value | None:
+        later = self.nodes[self.nodes.index(node) :]
+        return next((other for other in later if other.kind is Kind.TEST), None)
 
     def _datum(self, node: Value) -> Datum:
         if node not in self.data:
@@ -127,6 +136,7 @@ class Lowering:
 
     def _emit(self, operation: Operation) -> None:
         if operation not in self.operations:
+            operation.phase = self.phase
             self.operations.append(operation)
         if self.flag_test and any(read.when and read.when.test for read in operation.reads):
             operation.after.append(self.flag_test)

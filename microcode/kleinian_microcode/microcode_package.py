@@ -10,6 +10,7 @@ from kleinian_model.commands import Command
 from . import field_package, isa
 from . import systemverilog as sv
 from .compiler import Rom, compile_build
+from .listing import listing
 from .profiles import Build
 from .programs import WIPE
 
@@ -19,7 +20,9 @@ _RECORDS = (isa.Read, isa.Write, isa.Frobenius, isa.Instruction)
 def write(build: Build, directory: Path) -> list[Path]:
     rom = compile_build(build)
     declarations = [*_instruction_set(rom.sizes), *_datapath(rom), *_image(rom)]
-    return [sv.write_package(directory, "kln_microcode_pkg", declarations)]
+    package = sv.write_package(directory, "kln_microcode_pkg", declarations)
+    (directory / "microcode.lst").write_text(listing(rom), encoding="utf-8")
+    return [package]
 
 
 def _instruction_set(sizes: Mapping[str, int]) -> list[str]:

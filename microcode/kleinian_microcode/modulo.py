@@ -13,7 +13,8 @@ from .machine import Machine
 from .operations import Operation
 from .schedule import Schedule
 
-_SEARCH_LIMIT = 3000  # placements tried for one interval
+_SEARCH_LIMIT = 500  # placements tried for one interval
+_SHORTEST_PASS = 4  # the cycles that it takes to have the next term ready
 _UNBOUNDED = -(1 << 30)
 
 # lags[i][j] is the least that operation j's start can exceed operation i's. Row 0 is cycle 0.
@@ -31,7 +32,8 @@ def schedule_loop(
     # Keeping terms of one bucket apart doubles the time a pass may take, for an empty term
     # each time that two meet.
     options = [(1.0, False)] + [(1 + 1 / max(machine.buckets, 1), True)] * may_space
-    intervals = range(max(*load.values(), 4), limit)
+    shortest = max(*load.values(), _SHORTEST_PASS)
+    intervals = range(shortest, limit, 1 + shortest // 16)
     for cost, interval, spaced in sorted((i * f, i, s) for i in intervals for f, s in options):
         if cost >= limit:
             break

@@ -64,6 +64,7 @@ class Operation:
     results: list[Datum] = field(default_factory=list)
     after: list[tuple[Operation, int]] = field(default_factory=list)  # and by how many cycles
     duration: int = 1  # until the block may end
+    phase: str = ""
     commutes: bool = False  # its two reads may change places
 
     def set(self, offset: int, unit: int | None = None, **values: Any) -> None:

@@ -101,7 +101,7 @@ def _defaults(curve: Curve, profile: str) -> Parameters:
         return Parameters("serial", "massey_omura", digit, "block", 10 if m > 32 else 4, 3)
     if profile == "small":
         return Parameters(
-            "serial", "digit_serial", 3 if m <= 163 else 8, "none", width, max_b, queue=1
+            "serial", "digit_serial", 3 if m <= 163 else 12, "none", width, max_b, queue=1
         )
     raise ValueError(f"unknown profile {profile!r}; the profiles are {', '.join(PROFILES)}")
 
@@ -114,9 +114,14 @@ def make_build(
         curve = curve_by_name(curve)
     overrides = overrides or {}
     changes = {name: _parse(name, value) for name, value in overrides.items()}
-    parameters = replace(_defaults(curve, profile), **changes)
-    if parameters.recoder == "window" and "max_b" not in overrides:
-        parameters = replace(parameters, max_b=2 ** max(parameters.width - 2, 0) - 1)
+    parameters = _defaults(curve, profile)
+    if changes.get("recoder", "none") not in ("none", parameters.recoder):
+        # Another recoder comes with its own width and largest b.
+        usual = _defaults(curve, "paper" if changes["recoder"] == "block" else "fast")
+        parameters = replace(parameters, width=usual.width, max_b=usual.max_b)
+    parameters = replace(parameters, **changes)
+    if parameters.recoder == "window" and "max_b" not in overrides and 2 <= parameters.width <= 6:
+        parameters = replace(parameters, max_b=2 ** (parameters.width - 2) - 1)
     _check(curve, parameters)
     return Build(curve, profile, parameters)
 

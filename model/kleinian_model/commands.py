@@ -1,4 +1,4 @@
-"""What the core can be asked to do, and why it can refuse. The codes are part of the register map."""
+"""What the core can be asked, and why it can refuse. The codes are part of the register map."""
 
 from enum import IntEnum
 

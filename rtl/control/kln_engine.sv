@@ -55,13 +55,14 @@ module kln_engine
   end
 
   // The parts of an instruction that are not the datapath's, delayed as its controls are.
-  struct packed {
+  typedef struct packed {
     test_e test;
     verdict_e verdict;
     transfer_e transfer;
     logic [2:0] slot;
     counter_e counter;
-  } order_q;
+  } order_t;
+  order_t order_q;
 
   logic clear_q, accepting_q;
   always_ff @(posedge clk_i) begin

@@ -50,6 +50,7 @@ def check_point(machine: Machine, block: Block, p: Affine) -> None:
 def release(machine: Machine, block: Block, p: LopezDahab, reciprocal: Value) -> None:
     """Ends the request with p in affine form, unless a fault has thrown it off the curve."""
     result = Affine(p.X * reciprocal, p.Y * reciprocal**2)
+    block.phase = "checks"
     block.result(*result)
     block.report(Verdict.INFINITY, Test.ZERO, p.Z)
     # Neither a point of odd order nor infinity has X = 0.

@@ -28,7 +28,7 @@ IMAGE = Variable("image.x", sweep=0), Variable("image.u", sweep=1)
 
 
 def _declare_buckets(code: Code) -> list[Variable]:
-    """One array for each coordinate, in the bank of the unit that computes it. At rest: infinity."""
+    """An array for each coordinate, in the bank of the unit that makes it. At rest: infinity."""
     machine = code.machine
     arrays = []
     for place, name in enumerate("ZTUX"):
@@ -79,6 +79,7 @@ def write(code: Code) -> None:
     with code.block("join", "joining") as b:
         points = [Quartic(*read(b, variables)) for variables in buckets]
         total = group.from_quartic(_join(machine.curve, points, 2 if machine.parallel else 1))
+        b.phase = "inversion"
         release(machine, b, total, inverse(machine, total.Z))
 
     _write_accumulation(code, "accumulate", bucket, fixed_time=False)

@@ -1,0 +1,50 @@
+"""The command line behind `make listing` and `make account`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from kleinian_model.commands import Command
+
+from .account import as_svg, as_text, take_account
+from .compiler import compile_build
+from .listing import listing
+from .profiles import make_build
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="kleinian_microcode", description=__doc__)
+    parser.add_argument("goal", choices=("listing", "account"))
+    parser.add_argument("--curve", default="K-163")
+    parser.add_argument("--profile", default="fast")
+    parser.add_argument("--set", nargs="*", default=[], metavar="NAME=VALUE", help="overrides")
+    parser.add_argument("--method", help="kleinian where the build has it, else ladder")
+    parser.add_argument("--requests", type=int, default=200)
+    parser.add_argument("--svg", type=Path, help="where to draw one request")
+    options = parser.parse_args()
+    try:
+        overrides = dict(item.partition("=")[::2] for item in options.set)
+        build = make_build(options.curve, options.profile, overrides)
+        rom = compile_build(build)
+    except ValueError as error:
+        sys.exit(f"error: {error}")
+    if options.goal == "listing":
+        print(listing(rom), end="")
+        return
+
+    methods = {command.name.lower(): command for command in build.commands}
+    default = Command.KLEINIAN if build.has_converter else Command.LADDER
+    if (command := methods.get(options.method or default.name.lower())) is None:
+        parser.error(f"{build.name} has no {options.method}; it has {', '.join(methods)}")
+    if options.requests < 1:
+        parser.error("--requests must be at least 1")
+    account = take_account(rom, command, options.requests)
+    print(f"{build.name}, {command.name.lower()}: means of {options.requests} simulated requests")
+    print(as_text(account))
+    if options.svg:
+        options.svg.parent.mkdir(parents=True, exist_ok=True)
+        options.svg.write_text(as_svg(account), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+"""The compiled programs, in the simulator, against affine arithmetic."""
+
+import random
+
+import pytest
+from kleinian_microcode.compiler import compile_build
+from kleinian_microcode.profiles import make_build
+from kleinian_microcode.simulator import Simulator
+from kleinian_model.commands import Command, Error
+from kleinian_model.curves import CURVES, TOY_CURVES
+from requests_of import bad_points, edge_scalars, expected, make_request, random_request
+
+BUILDS = [
+    pytest.param(
+        curve.name,
+        profile,
+        marks=[pytest.mark.slow] * (curve.m > 163 and (curve.nist, profile) != ("K-233", "fast")),
+    )
+    for curve in TOY_CURVES + CURVES
+    for profile in ("fast", "paper", "small")
+    if curve.is_koblitz or profile != "paper"
+]
+OVERRIDES = [
+    *(("fast", {"width": width}) for width in (2, 4, 5, 6)),
+    *(("fast", {"depth": depth}) for depth in (5, 6)),
+    ("fast", {"digit": 7}),
+    ("fast", {"recoder": "block", "width": 6, "max_b": 4}),
+    ("fast", {"recoder": "none"}),
+    ("fast", {"datapath": "serial"}),
+    ("fast", {"multiplier": "digit_serial", "digit": 4}),
+    *(("paper", {"max_b": max_b}) for max_b in (0, 1, 6)),
+    ("paper", {"recoder": "window"}),
+    ("paper", {"recoder": "none"}),
+    ("paper", {"datapath": "parallel"}),
+    ("small", {"digit": 1}),
+    ("small", {"recoder": "window"}),
+    ("small", {"recoder": "block"}),
+]
+
+
+def check(build, request):
+    outcome = Simulator(compile_build(build)).run(*request)
+    assert (outcome.error, outcome.point) == expected(build.curve, request)
+    return outcome
+
+
+@pytest.mark.parametrize(("curve", "profile"), BUILDS)
+def test_every_command_gives_the_reference_answer(curve, profile):
+    build, rng = make_build(curve, profile), random.Random(1)
+    for command in build.commands:
+        check(build, random_request(build, command, rng))
+
+
+@pytest.mark.parametrize("curve", ["toy17", "toy19"])
+@pytest.mark.parametrize(("profile", "overrides"), OVERRIDES, ids=str)
+def test_the_programs_fit_other_parameters(curve, profile, overrides):
+    build, rng = make_build(curve, profile, overrides), random.Random(2)
+    for command in [*build.commands] * 8:
+        check(build, random_request(build, command, rng))
+
+
+@pytest.mark.parametrize("profile", ["fast", "paper", "small"])
+@pytest.mark.parametrize("curve", ["toy11", "toy13"])
+def test_edge_scalars_are_right_and_bad_points_are_refused(curve, profile):
+    build = make_build(curve, profile)
+    g = build.curve.generator
+    for command, scalars in build.commands.items():
+        for k in edge_scalars(build) if scalars else []:
+            check(build, make_request(command, [k] * len(scalars), g, g))
+        for point, error in bad_points(build.curve) if command != Command.DECOMPRESS else []:
+            ks = [77] * len(scalars)
+            assert check(build, make_request(command, ks, point, g)).error == error
+            check(build, make_request(command, ks, g, point))
+
+
+@pytest.mark.parametrize("profile", ["fast", "small"])
+@pytest.mark.parametrize("curve", ["toy11", "toy13", "sect163r1"])
+def test_sums_meet_doubles_and_infinity(curve, profile):
+    build = make_build(curve, profile)
+    g, n = build.curve.generator, build.curve.order
+    for q in (g, build.curve.negate(g)):
+        check(build, make_request(Command.ADD, [], g, q))
+        for scalars in ([5, 5], [0, 3], [3, 0], [0, 0], [n - 1, 1]):
+            check(build, make_request(Command.DOUBLE_MUL, scalars, g, q))
+
+
+@pytest.mark.parametrize("profile", ["fast", "paper"])
+def test_every_x_decompresses_or_is_refused_for_the_right_reason(profile):
+    build = make_build("toy13", profile)
+    outcomes = [
+        check(build, make_request(Command.DECOMPRESS, [], (x, x >> 3 & 1)))
+        for x in [*range(300), 2**13]
+    ]
+    errors = {Error.NONE, Error.RANGE, Error.OFF_CURVE, Error.SUBGROUP}
+    assert {outcome.error for outcome in outcomes} == errors
+
+
+def test_rows_runs_again_when_an_addition_is_exceptional():
+    build = make_build("toy11", "paper")
+    rom, reruns = compile_build(build), 0
+    for k in range(1, 400):
+        outcome = check(build, make_request(Command.ROWS, [k], build.curve.generator))
+        reruns += any(step.pc == rom.labels["rows.again"] for step in outcome.trace)
+    assert reruns > 0
+
+
+@pytest.mark.parametrize("command", [Command.LADDER, Command.REGULAR])
+def test_constant_time_programs_take_one_path(command):
+    build, rng = make_build("K-163", "fast"), random.Random(3)
+    simulator, g = Simulator(compile_build(build)), build.curve.generator
+    requests = [make_request(command, [k], g) for k in edge_scalars(build)]
+    requests += [random_request(build, command, rng) for _ in range(3)]
+    requests += [make_request(command, [5], point) for point, _ in bad_points(build.curve)]
+    traces = [simulator.run(*request).trace for request in requests]
+    assert len({tuple((step.cycle, step.pc) for step in trace) for trace in traces}) == 1
+
+
+@pytest.mark.parametrize("command", [Command.LADDER, Command.REGULAR])
+def test_a_secret_never_touches_a_refused_point(command):
+    build = make_build("toy13", "fast")
+    simulator = Simulator(compile_build(build))
+    for point, _ in bad_points(build.curve):
+        first, second = (simulator.run(*make_request(command, [k], point)) for k in (1234, 567))
+        assert first.trace == second.trace
+
+
+@pytest.mark.parametrize("command", [Command.LADDER, Command.REGULAR])
+def test_blinding_changes_the_working_values_and_not_the_result(command):
+    build = make_build("K-163", "fast")
+    rom, k = compile_build(build), 3**100
+    stored = []
+    for blind in (0, 7**50):
+        outcome = check(build, make_request(command, [k], build.curve.generator, blind=blind))
+        stored.append(
+            {
+                value
+                for step in outcome.trace
+                for register, value in step.writes.items()
+                if rom.blocks[step.pc].loop and rom.words[step.pc].writes[register.bank].guarded
+            }
+        )
+    assert len(stored[0]) > 100
+    assert stored[0] & stored[1] <= {0}
