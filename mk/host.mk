@@ -22,8 +22,10 @@ TEST_NEEDS += $(HOST_LIBRARY) $(HOST_TOY_LIBRARY)
 ifeq ($(filter help clean format,$(or $(MAKECMDGOALS),help)),)
 include $(HOST_BUILD)/generated/sources.mk
 endif
-$(HOST_BUILD)/generated/sources.mk: $(wildcard host/codegen/*/*.py model/kleinian_model/*.toml)
-	PYTHONPATH=model:host/codegen $(HOST_PYTHON) -m kleinian_codegen $(@D)
+CODEGEN_INPUTS := $(wildcard host/codegen/*/*.py model/kleinian_model/*.* \
+                             microcode/*/recoding/*.py microcode/*/profiles.py)
+$(HOST_BUILD)/generated/sources.mk: $(CODEGEN_INPUTS)
+	PYTHONPATH=model:microcode:host/codegen $(HOST_PYTHON) -m kleinian_codegen $(@D)
 	@cd $(@D) && echo GENERATED := *.c > $(@F) && echo GENERATED_TOY := toy/*.c >> $(@F)
 
 HOST_SOURCES := $(wildcard host/src/*/*.c host/src/*/*/*.c)

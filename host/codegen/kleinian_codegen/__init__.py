@@ -1,1 +1,1 @@
-"""Writes the generated C sources of the library. It needs only kleinian_model."""
+"""Writes the generated C sources of the library. It needs no third-party package."""

@@ -1,16 +1,26 @@
 """Usage: python -m kleinian_codegen DIRECTORY [--curve NAME]...
 
 The library is every C file in DIRECTORY and under host/src. DIRECTORY/toy holds what a test
-build adds or replaces.
+build adds or replaces, and DIRECTORY/bench what the benchmark adds.
 """
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
+from kleinian_model.curve import Curve
 from kleinian_model.curves import CURVES, TOY_CURVES, curve_by_name
+from kleinian_model.k4 import K4_149
 
-from . import curve_table
+from . import bench, curve_table, fields, groups
 from .literals import HEADER
+
+
+def _sources(curves: Sequence[Curve], with_kernels: Sequence[Curve]) -> dict[str, str]:
+    sources = {"curves.c": curve_table.source(curves), "groups.c": groups.source(curves)}
+    for curve in with_kernels:
+        sources |= fields.kernel_sources(curve.field, curves)
+    return sources
 
 
 def _write(directory: Path, sources: dict[str, str]) -> None:
@@ -30,10 +40,11 @@ def main() -> None:
     parser.add_argument("directory", type=Path)
     parser.add_argument("--curve", action="append", type=curve_by_name, help="only this curve")
     arguments = parser.parse_args()
-    curves = arguments.curve or CURVES
-    _write(arguments.directory, {"curves.c": curve_table.source(curves)})
+    curves = arguments.curve or (*CURVES, K4_149)
+    _write(arguments.directory, _sources(curves, curves))
     if not arguments.curve:
-        _write(arguments.directory / "toy", {"curves.c": curve_table.source(CURVES + TOY_CURVES)})
+        _write(arguments.directory / "toy", _sources((*curves, *TOY_CURVES), TOY_CURVES))
+        _write(arguments.directory / "bench", bench.sources())
 
 
 main()

@@ -3,8 +3,15 @@
 from collections.abc import Sequence
 
 from kleinian_model.curve import Curve
+from kleinian_model.k4 import K4_149
 
 from .literals import big_endian, string, struct, words
+
+
+def _family(curve: Curve) -> str:
+    if curve is K4_149:
+        return "KLN_FAMILY_KOBLITZ4"
+    return "KLN_FAMILY_KOBLITZ" if curve.is_koblitz else "KLN_FAMILY_RANDOM"
 
 
 def _row(index: int, curve: Curve) -> str:
@@ -23,9 +30,9 @@ def _row(index: int, curve: Curve) -> str:
         order_bits=curve.order.bit_length(),
         field_bytes=field_bytes,
         order_bytes=order_bytes,
-        family="KLN_FAMILY_KOBLITZ" if curve.is_koblitz else "KLN_FAMILY_RANDOM",
+        family=_family(curve),
         index=index,
-        generator=f"{{{words(x, 32)}, {words(y, 32)}, 0}}",
+        generator=f"{{{words(x, 32)}, {words(y, 32)}, 0, 0}}",
     )
 
 

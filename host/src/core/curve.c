@@ -79,13 +79,20 @@ const kln_point *kln_curve_generator(const kln_curve *curve) {
     return curve ? &curve->generator : NULL;
 }
 
+bool kln_is_generator(const kln_curve *curve, const kln_point *p) {
+    for (size_t i = 0; i < KLN_POINT_WORDS; i++)
+        if (p->x[i] != curve->generator.x[i] || p->y[i] != curve->generator.y[i])
+            return false;
+    return true;
+}
+
 kln_status kln_point_set(const kln_curve *curve, kln_point *out, const uint8_t *x,
                          const uint8_t *y) {
     if (!curve || !out || !x || !y)
         return KLN_ERR_ARGUMENT;
     kln_words_from_bytes(out->x, KLN_POINT_WORDS, x, curve->field_bytes);
     kln_words_from_bytes(out->y, KLN_POINT_WORDS, y, curve->field_bytes);
-    out->infinity = 0;
+    out->infinity = out->checked = 0;
     return KLN_OK;
 }
 

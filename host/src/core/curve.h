@@ -26,4 +26,6 @@ struct kln_curve {
 extern const kln_curve kln_curves[];
 extern const size_t kln_curve_count;
 
+bool kln_is_generator(const kln_curve *curve, const kln_point *p);
+
 #endif

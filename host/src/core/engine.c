@@ -30,13 +30,6 @@ static const kln_method *find_method(kln_engine *engine, const kln_curve *curve,
     return method;
 }
 
-static bool is_generator(const kln_curve *curve, const kln_point *p) {
-    for (size_t i = 0; i < KLN_POINT_WORDS; i++)
-        if (p->x[i] != curve->generator.x[i] || p->y[i] != curve->generator.y[i])
-            return false;
-    return true;
-}
-
 kln_status kln_job_prepare(kln_engine *engine, kln_job *job, const char *method) {
     const kln_curve *curve = job->curve;
     bool multiplies = job->operation <= KLN_OP_DOUBLE_MUL;
@@ -54,7 +47,7 @@ kln_status kln_job_prepare(kln_engine *engine, kln_job *job, const char *method)
     if (!multiplies)
         return KLN_OK;
     job->method = find_method(engine, curve, method, KLN_METHOD_MUL << job->operation);
-    if (!job->method && job->operation == KLN_OP_MUL && is_generator(curve, job->p)) {
+    if (!job->method && job->operation == KLN_OP_MUL && kln_is_generator(curve, job->p)) {
         job->operation = KLN_OP_MUL_BASE;
         job->method = find_method(engine, curve, method, KLN_METHOD_MUL_BASE);
     }

@@ -1,0 +1,49 @@
+/* A kernel is the hot code for one field on one back end. kernel/instance.h defines each. */
+#ifndef KLN_SOFTWARE_KERNEL_H
+#define KLN_SOFTWARE_KERNEL_H
+
+#include "software/types.h"
+
+typedef enum kln_backend { KLN_PORTABLE, KLN_AVX, KLN_AVX2, KLN_BACKENDS } kln_backend;
+
+/* A result may alias an operand. Where there are two, the first must not alias the operands of
+ * the second. Everything runs in constant time unless its name says otherwise. */
+typedef struct kln_kernel {
+    void (*mul)(kln_fe *r, const kln_fe *a, const kln_fe *b);
+    void (*mul2)(kln_fe *r, const kln_fe *a, const kln_fe *b, kln_fe *s, const kln_fe *c,
+                 const kln_fe *d);
+    void (*square)(kln_fe *r, const kln_fe *a, unsigned times);
+    void (*square2)(kln_fe *r, const kln_fe *a, kln_fe *s, const kln_fe *b, unsigned times);
+    void (*canonical)(kln_fe *r, const kln_fe *a);
+
+    /* From (X0, Z0, X1, Z1) for jP and (j + 1)P, takes in the bits of k; x is that of P. */
+    void (*ladder)(const kln_coefficients *curve, kln_fe state[4], const kln_fe *x,
+                   const uint8_t *k, size_t k_len);
+
+    /* Right for any two points of odd order, equal, opposite and neutral ones included. */
+    void (*add)(const kln_coefficients *curve, kln_projective *r, const kln_projective *p,
+                const kln_projective *q);
+    void (*add_affine)(const kln_coefficients *curve, kln_projective *r, const kln_projective *p,
+                       const kln_affine *q);
+
+#if KLN_FULL
+    /* Over GF(4) only. p += q in lambda coordinates; p is not q or -q, and all zero if neutral. */
+    void (*add_lambda)(kln_projective *p, const kln_affine *q);
+
+    /* For random curves only. Adding p to itself or its negative leaves Z = 0, which persists. */
+    void (*double_vartime)(const kln_coefficients *curve, kln_lopez_dahab *p, bool kim_kim);
+    void (*add_vartime)(const kln_coefficients *curve, kln_lopez_dahab *p, const kln_affine *q,
+                        bool kim_kim);
+
+    /* Linear passes: they touch every entry. */
+    void (*select_affine)(kln_affine *r, const kln_affine *table, size_t count, size_t index);
+    void (*select)(kln_projective *r, const kln_projective *table, size_t count, size_t index);
+    void (*store)(kln_projective *table, size_t count, size_t index, const kln_projective *p);
+
+    /* A linear map, from a table of the images of each value of each nibble. */
+    void (*map)(kln_fe *r, const kln_fe *a, const kln_block *table);
+    void (*map_vartime)(kln_fe *r, const kln_fe *a, const kln_block *table);
+#endif
+} kln_kernel;
+
+#endif

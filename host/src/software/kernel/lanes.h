@@ -1,0 +1,23 @@
+/* Between elements in memory and vectors. With one lane, the second element is ignored. */
+#define BLOCKS ((WORDS + 1) / 2)
+
+INLINE void load(vec *r, const kln_fe *a, const kln_fe *b) {
+    UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {
+#if LANES == 2
+        r[i] = join(a->block[i], b->block[i]);
+#else
+        r[i] = a->block[i], (void)b;
+#endif
+    }
+}
+
+INLINE void save(kln_fe *r, kln_fe *s, const vec *a) {
+    UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {
+#if LANES == 2
+        s->block[i] = high_lane(a[i]);
+        r->block[i] = low_lane(a[i]);
+#else
+        r->block[i] = a[i], (void)s;
+#endif
+    }
+}

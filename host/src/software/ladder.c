@@ -1,0 +1,58 @@
+/* The Montgomery ladder. It starts from the neutral element and takes every bit of the scalar's
+ * bytes, so that no scalar is special and none needs reducing. */
+#include "software/methods.h"
+
+enum { X0, Z0, X1, Z1 };
+
+static void climb(const kln_context *c, kln_fe state[4], const kln_affine *p, const uint8_t *k,
+                  size_t k_len) {
+    kln_fe_copy(&state[X0], &kln_fe_one);
+    kln_fe_copy(&state[Z0], &kln_fe_zero);
+    kln_fe_copy(&state[X1], &p->x);
+    kln_fe_copy(&state[Z1], &kln_fe_one);
+    c->kernel->ladder(&c->group->coefficients, state, &p->x, k, k_len);
+}
+
+bool kln_order_divides(const kln_context *c, const kln_affine *p, const uint8_t *k, size_t k_len) {
+    kln_fe state[4];
+    climb(c, state, p, k, k_len);
+    return kln_fe_zero_mask(c, &state[Z0]);
+}
+
+/* Lopez and Dahab's recovery of y, without its division:
+ *
+ *   Z = x Z0 Z1,  X = x X0 Z1,  W = (X0 + x Z0)(X1 + x Z1) + u Z0 Z1
+ *   U = (xZ + X) W + u Z^2 + (xZ + X)^2
+ *
+ * A neutral kP comes out right by itself. For kP = -P all is zero, and a mask puts -P in. */
+static void recover(const kln_context *c, kln_projective *r, const kln_fe state[4],
+                    const kln_affine *p) {
+    const kln_kernel *kernel = c->kernel;
+    kln_fe xz0, xz1, w, t, sum;
+    kernel->mul2(&xz0, &p->x, &state[Z0], &xz1, &p->x, &state[Z1]);
+    kernel->mul2(&r->z, &xz1, &state[Z0], &r->x, &xz1, &state[X0]);
+    kln_fe_add(c, &xz0, &xz0, &state[X0]);
+    kln_fe_add(c, &xz1, &xz1, &state[X1]);
+    kernel->mul2(&w, &xz0, &xz1, &t, &state[Z0], &state[Z1]);
+    kernel->mul2(&t, &t, &p->u, &sum, &p->x, &r->z);
+    kln_fe_add(c, &sum, &sum, &r->x);
+    kln_fe_add(c, &w, &w, &t);
+    kln_fe_add(c, &w, &w, &sum);
+    kln_fe_square(c, &t, &r->z);
+    kernel->mul2(&w, &w, &sum, &t, &t, &p->u);
+    kln_fe_add(c, &r->u, &w, &t);
+
+    uint64_t negative = kln_fe_zero_mask(c, &state[Z1]);
+    kln_fe_add_if(c, negative, &r->x, &p->x);
+    kln_fe_add_if(c, negative, &r->z, &kln_fe_one);
+    kln_fe_add_if(c, negative, &r->u, &p->u);
+    kln_fe_add_if(c, negative, &r->u, &p->x);
+}
+
+void kln_ladder(const kln_context *c, kln_projective *r, const kln_product *product,
+                kln_options options) {
+    (void)options;
+    kln_fe state[4];
+    climb(c, state, &product->p, product->k, c->curve->field_bytes);
+    recover(c, r, state, &product->p);
+}

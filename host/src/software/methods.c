@@ -1,0 +1,115 @@
+/* Every method by name. "secret" and "public" take the first that fits, so each list is in the
+ * order of speed that `make bench` shows. */
+#include "software/methods.h"
+
+enum {
+    SECRET = KLN_METHOD_CONSTANT_TIME,
+    BASE = KLN_METHOD_MUL_BASE,
+    ALL = KLN_METHOD_MUL | KLN_METHOD_MUL_BASE | KLN_METHOD_DOUBLE_MUL,
+};
+
+#define LADDER {{"ladder", SECRET | ALL, 0}, kln_ladder, NULL, {0}}
+#define END {{NULL, 0, 0}, NULL, NULL, {0}}
+
+#if KLN_FULL
+
+#define COMB {{"comb", SECRET | BASE, 0}, kln_comb, NULL, {0}}
+#define NAF(name, use_kim_kim)                                                                     \
+    {                                                                                              \
+        {name, ALL, 0}, NULL, kln_naf, {                                                           \
+            .kim_kim = use_kim_kim                                                                 \
+        }                                                                                          \
+    }
+#define KLEINIAN {{"kleinian", ALL, 0}, kln_kleinian, NULL, {0}}
+#define TNAF(name, w, s)                                                                           \
+    {                                                                                              \
+        {name, ALL, 0}, NULL, kln_tnaf, {                                                          \
+            .width = w, .streams = s                                                               \
+        }                                                                                          \
+    }
+#define BASE_TNAF(name, s)                                                                         \
+    {                                                                                              \
+        {name, BASE, 0}, NULL, kln_tnaf, {                                                         \
+            .width = 5, .streams = s                                                               \
+        }                                                                                          \
+    }
+#define BASE_REGULAR(w)                                                                            \
+    {                                                                                              \
+        {"regular-base", SECRET | BASE, 0}, kln_regular_base, NULL, {                              \
+            .width = w                                                                             \
+        }                                                                                          \
+    }
+#define LEFT(name, w)                                                                              \
+    {                                                                                              \
+        {name, SECRET | ALL, 0}, kln_regular_left_to_right, NULL, {                                \
+            .width = w                                                                             \
+        }                                                                                          \
+    }
+#define RIGHT(name, w)                                                                             \
+    {                                                                                              \
+        {name, SECRET | ALL, 0}, kln_regular_right_to_left, NULL, {                                \
+            .width = w                                                                             \
+        }                                                                                          \
+    }
+
+static const kln_software_method random_curves[] = {
+    COMB, NAF("naf-kk", true), NAF("naf-ld", false), LADDER, END,
+};
+
+static const kln_software_method koblitz_curves[] = {
+    BASE_TNAF("tnaf-base", 4),
+    BASE_REGULAR(7),
+    KLEINIAN,
+    TNAF("tnaf-s2", 5, 2),
+    TNAF("tnaf-s3", 5, 3),
+    TNAF("tnaf-s4", 5, 4),
+    TNAF("tnaf", 5, 1),
+    TNAF("tnaf-w6", 6, 1),
+    TNAF("tnaf-w4", 4, 1),
+    TNAF("tnaf-w3", 3, 1),
+    TNAF("tnaf-w2", 2, 1),
+    LEFT("regular", 5),
+    LEFT("regular-w6", 6),
+    LEFT("regular-w4", 4),
+    RIGHT("regular-rtl", 5),
+    LADDER,
+    END,
+};
+
+static const kln_software_method koblitz4_curves[] = {
+    BASE_REGULAR(4),
+    LEFT("regular-w3", 3),
+    RIGHT("regular-w3-rtl", 3),
+    LEFT("regular-w4", 4),
+    LEFT("regular-w2", 2),
+    RIGHT("regular-w2-rtl", 2),
+    RIGHT("regular-w4-rtl", 4),
+    LADDER,
+    END,
+};
+
+static const kln_software_method *list_for(kln_backend backend, const kln_curve *curve) {
+    (void)backend;
+    return curve->family == KLN_FAMILY_RANDOM    ? random_curves
+           : curve->family == KLN_FAMILY_KOBLITZ ? koblitz_curves
+                                                 : koblitz4_curves;
+}
+
+#else
+
+static const kln_software_method *list_for(kln_backend backend, const kln_curve *curve) {
+    static const kln_software_method only_ladder[] = {LADDER, END};
+    (void)backend;
+    (void)curve;
+    return only_ladder;
+}
+
+#endif
+
+const kln_software_method *kln_software_method_at(kln_backend backend, const kln_curve *curve,
+                                                  size_t index) {
+    const kln_software_method *method = list_for(backend, curve);
+    for (; index && method->method.name; index--)
+        method++;
+    return method->method.name ? method : NULL;
+}
