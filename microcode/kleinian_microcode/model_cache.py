@@ -18,7 +18,12 @@ from .profiles import PROFILES, Build, make_build
 from .toolchain import ROOT, RTL, ToolError, cache_directory, check_tool, find_tool
 
 _PACKAGE = Path(__file__).parent
-_HARNESS = [ROOT / "sim/model", _PACKAGE / "verilate.py"]
+_HARNESS = [
+    ROOT / "sim/model",
+    ROOT / "host/include/kleinian/device.h",
+    _PACKAGE / "verilate.py",
+    _PACKAGE / "clocks.py",
+]
 _GENERATORS = [_PACKAGE, Path(kleinian_model.__file__).parent, RTL]
 _NOT_SOURCES = {"__pycache__", "share", "tests"}
 

@@ -47,10 +47,12 @@ class Device(Engine):
         curve: Curve | str,
         requests: Iterable[Request | InputError],
         method: str = "secret",
+        queue: int | None = None,
     ) -> Iterator[Product | InputError]:
-        """As in software, with the core's queue kept full. It reads ahead of its results."""
+        """With a queue of more than 1 it reads ahead, and latencies include the wait there."""
         curve = as_curve(curve)
         self._require_method(curve, method)
+        depth = self.queue_depth if queue is None else max(1, min(queue, self.queue_depth))
         source = iter(requests)
         decoded: deque[Request | InputError] = deque()
         owed: deque[InputError | None] = deque()  # None stands for a request in the core
@@ -59,11 +61,11 @@ class Device(Engine):
                 if not isinstance(request, InputError) and needs_decoding(curve, request[1]):
                     # Decoding needs an empty queue, so decode a whole run of points while it is.
                     yield from self._collect(curve, owed, keep=0)
-                    run = [request, *islice(source, _DECODED_AT_ONCE - 1)]
+                    run = [request, *islice(source, _DECODED_AT_ONCE - 1 if depth > 1 else 0)]
                     decoded.extend(self._decode_request(curve, item) for item in run)
                     continue
-                yield from self._collect(curve, owed, keep=self.queue_depth - 1)
                 owed.append(self._submit(curve, request, method))
+                yield from self._collect(curve, owed, keep=depth - 1)
             yield from self._collect(curve, owed, keep=0)
         finally:
             with self._lock:

@@ -82,11 +82,12 @@ class Engine:
         curve: Curve | str,
         requests: Iterable[Request | InputError],
         method: str = "secret",
+        queue: int | None = None,
     ) -> Iterator[Product | InputError]:
         """One outcome for each (k, point), in order and as a stream.
 
         A refused request gives its error, and the rest go on. An error among the requests keeps
-        its place.
+        its place. A device holds `queue` requests at once; by default, as many as it can.
         """
         curve = as_curve(curve)
         self._require_method(curve, method)

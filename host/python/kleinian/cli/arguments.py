@@ -119,7 +119,10 @@ def _mul(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--point", metavar="HEX", help="in SEC 1; default: the generator")
     parser.add_argument("--compressed", action="store_true", help="print compressed points")
     parser.add_argument(
-        "--one-at-a-time", action="store_true", help="finish each request before reading the next"
+        "--queue",
+        type=_positive,
+        metavar="N",
+        help="requests in a device at once; default: as many as fit, but 1 with --json",
     )
 
 
@@ -210,6 +213,7 @@ def _verify(parser: argparse.ArgumentParser) -> None:
 def _export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("directory", metavar="DIR", help="a new or empty folder")
     parser.add_argument("--profile", required=True, choices=PROFILES)
+    parser.add_argument("--bus", choices=("axi", "apb", "uart"), default="axi", help="default: axi")
     parser.add_argument("--prefix", default="kln", metavar="NAME", help="begins every name")
     parser.add_argument("--force", action="store_true", help="write into DIR though it has files")
     _settings(parser)

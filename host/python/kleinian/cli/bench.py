@@ -57,8 +57,7 @@ def _measure(
     an earlier request. The interval comes from a second pass, with the queue full."""
     curve = device.curve
     with Progress(f"requests by {method}", 2 * len(requests)) as progress:
-        singly = (outcome for one in requests for outcome in device.mul_many(curve, [one], method))
-        alone = _timings(singly, expected, progress)
+        alone = _timings(device.mul_many(curve, requests, method, queue=1), expected, progress)
         queued = _timings(device.mul_many(curve, requests, method), expected, progress)
     latencies = [timing.latency_cycles for timing in alone]
     intervals = [(b.finished_at - a.finished_at) % (1 << 32) for a, b in pairwise(queued)]

@@ -48,19 +48,17 @@ def _products(
             else:
                 yield request.scalar, request.point or default_point
 
-    engine._require_method(curve, args.method)
-    runs: Iterable[Iterable[tuple[int, Base] | InputError]]
-    runs = zip(operands()) if args.one_at_a_time else [operands()]
-    for run in runs:
-        for outcome in engine.mul_many(curve, run, args.method):
-            line = lines.popleft()
-            if isinstance(outcome, InputError):
-                yield Refusal(line, outcome)
-                continue
-            yield _Answer(_product_text(args, curve, outcome))
-            if outcome.timing and not (args.json or args.batch):
-                engine_cycles, latency, _ = outcome.timing
-                print(f"{engine_cycles} engine cycles, {latency} latency cycles", file=sys.stderr)
+    # JSON reports each request's cycles, which a wait in the queue would inflate.
+    queue = args.queue or (1 if args.json else None)
+    for outcome in engine.mul_many(curve, operands(), args.method, queue):
+        line = lines.popleft()
+        if isinstance(outcome, InputError):
+            yield Refusal(line, outcome)
+            continue
+        yield _Answer(_product_text(args, curve, outcome))
+        if outcome.timing and not (args.json or args.batch):
+            engine_cycles, latency, _ = outcome.timing
+            print(f"{engine_cycles} engine cycles, {latency} latency cycles", file=sys.stderr)
 
 
 def _product_text(args: Namespace, curve: Curve, product: Product) -> str:
@@ -75,6 +73,8 @@ def _product_text(args: Namespace, curve: Curve, product: Product) -> str:
             fields["compressed"] = curve.encode_point(point, True).hex()
     if timing:
         fields |= {"engine_cycles": timing.engine_cycles, "latency_cycles": timing.latency_cycles}
+        if args.queue:
+            fields["finished_at"] = timing.finished_at
     return json.dumps(fields)
 
 

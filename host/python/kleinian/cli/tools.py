@@ -24,5 +24,5 @@ def export(args: Namespace) -> None:
     directory = Path(args.directory)
     if not args.force and directory.exists() and any(directory.iterdir()):
         raise InputError(f"{directory} is not empty; --force writes into it")
-    export_core(build, directory, args.prefix)
+    export_core(build, directory, args.prefix, args.bus)
     print(f"{build.name} is in {directory}; begin with its README.md")

@@ -1,0 +1,66 @@
+"""Every relative link in the manual leads to a file, and every anchor to a heading."""
+
+import re
+from collections import Counter
+from html.parser import HTMLParser
+from urllib.parse import unquote, urlsplit
+
+import markdown
+import pytest
+from kleinian_microcode.toolchain import ROOT
+
+PAGES = [*ROOT.glob("README.md"), *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.links, self.anchors = [], set()
+        self._heading, self._seen = None, Counter()
+        self.feed(markdown.markdown(path.read_text(), extensions=["fenced_code", "tables"]))
+
+    def handle_starttag(self, tag, attributes):
+        self.links += [value for name, value in attributes if name in ("href", "src")]
+        self.anchors |= {value for name, value in attributes if name in ("id", "name")}
+        if re.fullmatch("h[1-6]", tag):
+            self._heading = ""
+
+    def handle_data(self, data):
+        if self._heading is not None:
+            self._heading += data
+
+    def handle_endtag(self, tag):
+        if re.fullmatch("h[1-6]", tag):  # the anchor that GitHub makes
+            slug = re.sub(r"[^\w\- ]", "", self._heading.lower()).replace(" ", "-")
+            self.anchors.add(f"{slug}-{self._seen[slug]}" if self._seen[slug] else slug)
+            self._seen[slug] += 1
+            self._heading = None
+
+
+def broken_links(path, root):
+    for link in Page(path).links:
+        url = urlsplit(link)
+        if url.scheme or url.netloc:
+            continue
+        target = (path.parent / unquote(url.path)).resolve() if url.path else path
+        if not (target.exists() and target.is_relative_to(root)):
+            yield link
+        elif url.fragment and target.suffix == ".md":
+            yield from [link] * (unquote(url.fragment) not in Page(target).anchors)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_of_a_page_lead_somewhere(page):
+    assert list(broken_links(page, ROOT)) == []
+
+
+def test_the_check_finds_each_kind_of_broken_link(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text(
+        "# The `τ` map, again\n\n# Twice\n\n# Twice\n\n```\n# Code\n[no link](in-code.md)\n```\n\n"
+        "[good](#the-τ-map-again) [good](page.md#twice-1) [remote](https://example.invalid/x)\n"
+        "[file](gone.md) [anchor](#code) ![image](gone.svg) [outside](..) [by name][name]\n\n"
+        "[name]: page.md#gone\n"
+    )
+    broken = ["gone.md", "#code", "gone.svg", "..", "page.md#gone"]
+    assert list(broken_links(page, tmp_path)) == broken
