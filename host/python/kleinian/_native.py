@@ -37,6 +37,7 @@ class CPoint(ctypes.Structure):
         ("x", c_uint32 * (MAX_FIELD_BYTES // 4)),
         ("y", c_uint32 * (MAX_FIELD_BYTES // 4)),
         ("infinity", c_uint32),
+        ("checked", c_uint32),
     ]
 
 
@@ -94,6 +95,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "mul_method": (_STATUS, *_ON, _POINT, *_IN, _POINT, c_char_p),
     "mul_base_method": (_STATUS, *_ON, _POINT, *_IN, c_char_p),
     "double_mul_method": (_STATUS, *_ON, _POINT, *_IN, _POINT, *_IN, _POINT, c_char_p),
+    "mul_tau": (_STATUS, *_ON, _POINT, c_char_p, *_IN, _POINT, c_char_p),
     "add": (_STATUS, *_ON, _POINT, _POINT, _POINT),
     "point_check": (_STATUS, *_ON, _POINT),
     "point_decode_on": (_STATUS, *_ON, _POINT, *_IN),
@@ -117,6 +119,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "device_describe": (POINTER(CDeviceInfo), _HANDLE),
     "device_submit_mul": (_STATUS, *_ON, *_IN, _POINT, c_char_p),
     "device_collect": (_STATUS, _HANDLE, _POINT, POINTER(CTiming)),
+    "device_pending": (c_size_t, _HANDLE),
     "device_abort": (_STATUS, _HANDLE),
 }
 

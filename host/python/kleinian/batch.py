@@ -41,7 +41,7 @@ class _Header:
 def read_batch(stream: io.BufferedReader, field_bytes: int) -> Iterator[Request | Refusal]:
     """One item for each request, in order. `field_bytes` is the size of a coordinate."""
     text = io.TextIOWrapper(stream, detect_encoding(stream.peek(4)), errors="replace")
-    header: _Header | None = None
+    header: _Header | None = None  # settled by a header row, or by the first request
     try:
         for number, line in _unwrap(_lines(text)):
             if isinstance(line, InputError):
@@ -52,11 +52,13 @@ def read_batch(stream: io.BufferedReader, field_bytes: int) -> Iterator[Request 
                 continue
             if header is None and (header := _read_header(fields)):
                 continue
-            header = header or _Header()
             try:
-                yield Request(number, *_read_request(_select(fields, header), field_bytes))
+                request = _read_request(_select(fields, header or _Header()), field_bytes)
             except InputError as error:
                 yield Refusal(number, error)
+            else:
+                header = header or _Header()
+                yield Request(number, *request)
     finally:
         if not stream.closed:
             text.detach()  # the stream is the caller's to close

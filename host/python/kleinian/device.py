@@ -96,6 +96,7 @@ class Device(Engine):
         if point is None or isinstance(point, tuple) or not needs_decoding(curve, point):
             return request
         try:
+            curve._scalar(k)  # its error comes first, as in software
             return k, self.decode_point(curve, point)
         except InputError as error:
             return error

@@ -99,6 +99,21 @@ class Engine:
             except InputError as error:
                 yield error
 
+    def mul_tau(
+        self, curve: Curve | str, r0: int, r1: int, point: Base = None, method: str = "secret"
+    ) -> Point | None:
+        """(r0 + r1 tau)P on a Koblitz curve, where tau is the Frobenius map."""
+        curve, out = as_curve(curve), CPoint()
+        if not curve.is_koblitz:
+            raise Unsupported(f"tau needs a Koblitz curve, and {curve.name} is not one")
+        try:
+            parts = [part.to_bytes(curve.field_bytes, signed=True) for part in (r0, r1)]
+        except OverflowError:
+            raise InputError(f"r0 or r1 is longer than {curve.field_bytes} bytes") from None
+        rest = (curve.field_bytes, self._operand(curve, point), c_name(method))
+        self._check(self._invoke(lib.mul_tau, curve, out, *parts, *rest), curve, method)
+        return curve._from_c(out)
+
     def double_mul(
         self, curve: Curve | str, u: Scalar, p: Base, v: Scalar, q: Base, method: str = "public"
     ) -> Point | None:

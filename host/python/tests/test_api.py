@@ -1,8 +1,11 @@
 """The Python API, against the affine model and pyca/cryptography's types."""
 
+import ctypes
 import hashlib
 import pickle
 import random
+import re
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import kleinian
@@ -10,8 +13,9 @@ import pytest
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import utils
-from kleinian import ec, serialization
+from kleinian import _native, ec, serialization
 from kleinian.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
+from kleinian_microcode.toolchain import ROOT
 from kleinian_model.curves import CURVES, curve_by_name
 
 K163 = curve_by_name("K-163")
@@ -24,6 +28,25 @@ def test_the_curves_are_those_of_the_table():
         assert facts == (model.name, model.nist, model.oid, model.m, model.order, model.cofactor)
         assert curve.generator == model.generator
         assert pickle.loads(pickle.dumps(curve)) == curve == getattr(ec, model.name.upper())()
+
+
+def test_the_structures_have_the_layout_of_the_c_headers():
+    structures = {
+        "kln_point": _native.CPoint,
+        "kln_device_info": _native.CDeviceInfo,
+        "kln_timing": _native.CTiming,
+        "kln_hash": _native.CHash,
+    }
+    claims = [f"KLN_MAX_FIELD_BYTES == {_native.MAX_FIELD_BYTES}"]
+    claims += [f"KLN_{n} == {v}" for n, v in vars(_native).items() if re.match("ERR|METH|ECDH", n)]
+    for name, mirror in structures.items():
+        claims.append(f"sizeof({name}) == {ctypes.sizeof(mirror)}")
+        claims += [
+            f"offsetof({name}, {f}) == {getattr(mirror, f).offset}" for f, _ in mirror._fields_
+        ]
+    source = "#include <kleinian.h>\n" + "".join(f'_Static_assert({c}, "");\n' for c in claims)
+    command = ["cc", "-fsyntax-only", "-I", ROOT / "host/include", "-x", "c", "-"]
+    subprocess.run(command, input=source, text=True, check=True)
 
 
 @pytest.mark.parametrize("backend", kleinian.backends())

@@ -112,7 +112,8 @@ def test_a_first_line_of_hex_letters_is_a_scalar():
     assert read("d\nface\n") == [Request(1, 0xD, None), Request(2, 0xFACE, None)]
 
 
-def test_a_header_counts_only_in_the_first_row():
+def test_a_header_counts_only_before_the_first_request():
+    assert [type(item) for item in read("My keys\nscalar\n1\n")] == [Refusal, Request]
     assert [type(item) for item in read("1\nscalar\n")] == [Request, Refusal]
 
 

@@ -44,6 +44,13 @@ def test_a_scalar_of_the_fields_size_acts_modulo_n(cli):
     assert "longer than 21 bytes" in cli("mul --curve K-163", f"{2**168:x}", status=1).error
 
 
+def test_a_scalar_may_be_given_in_z_tau(cli):
+    g = K163.generator
+    x, y = K163.add(K163.multiply(-0xAB, g), K163.multiply(0xCD, K163.frobenius(g)))
+    assert cli("mul --curve K-163 --tau=-ab,0xcd").text == f"04{x:042x}{y:042x}"
+    assert "Koblitz" in cli("mul --curve B-163 --tau 1,2", status=2).error
+
+
 def test_every_method_and_back_end_can_be_chosen(cli):
     for backend in kleinian.backends():
         (info,) = cli(f"info --json --curve K-163 --backend {backend}").json

@@ -117,6 +117,7 @@ def _mul(parser: argparse.ArgumentParser) -> None:
         help="secret (default; constant time), public (fastest), or one by name",
     )
     parser.add_argument("--point", metavar="HEX", help="in SEC 1; default: the generator")
+    parser.add_argument("--tau", metavar="R0,R1", help="the scalar R0 + R1 * tau, in signed hex")
     parser.add_argument("--compressed", action="store_true", help="print compressed points")
     parser.add_argument(
         "--queue",

@@ -26,9 +26,25 @@ class _Answer(NamedTuple):
 
 def mul(args: Namespace) -> int:
     curve = Curve(args.curve)
+    if args.tau is not None:
+        return _mul_tau(args, curve)
     point = None if args.point is None or not args.batch else parse_bytes(args.point)
     with _requests(args, curve, args.point) as requests, open_engine(args, curve) as engine:
         return _report(args, _products(args, engine, curve, requests, point))
+
+
+def _mul_tau(args: Namespace, curve: Curve) -> int:
+    if args.scalar is not None or args.batch is not None or args.tau.count(",") != 1:
+        raise UsageError("--tau takes R0,R1, in place of a SCALAR or a batch")
+    with open_engine(args, curve) as engine:
+        try:
+            parts = (part.strip() for part in args.tau.split(","))
+            r0, r1 = (-parse_number(p[1:]) if p[:1] == "-" else parse_number(p) for p in parts)
+            base = None if args.point is None else parse_bytes(args.point)
+            product = Product(engine.mul_tau(curve, r0, r1, base, args.method), None)
+        except InputError as error:
+            return _report(args, [Refusal(1, error)])
+    return _report(args, [_Answer(_product_text(args, curve, product))])
 
 
 def _products(
@@ -93,11 +109,7 @@ def expand(args: Namespace) -> int:
         recode(model, 0, *options)
     except ValueError as error:
         raise Unsupported(str(error)) from None
-    bases = (
-        "t",
-        "(t-1)" if model.mu == 1 else "(t+1)",
-        "(t^2-t-1)" if model.mu == 1 else "(t^2+t-1)",
-    )
+    bases = ("t", "(t-1)" if model.mu == 1 else "(t+1)", "(t^2-t-1)")
     powers = 3 if args.recoder == "three-base" else 2
 
     def answer(request: Request | Refusal) -> _Answer | Refusal:
@@ -155,6 +167,8 @@ def _report(args: Namespace, outcomes: Iterable[_Answer | Refusal]) -> int:
             else:
                 print(outcome.text, flush=flush)
             progress.advance()
+    if not progress.count:
+        complain("the batch holds no request")
     if refused and args.batch and args.json:
         complain(f"{refused:,} of {progress.count:,} requests were refused")
     return REFUSED if refused else 0
