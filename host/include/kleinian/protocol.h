@@ -83,13 +83,19 @@ KLN_API kln_status kln_ecdh(kln_engine *engine, const kln_curve *curve, uint8_t 
                             size_t *len, const uint8_t *d, size_t d_len, const kln_point *peer,
                             unsigned flags);
 
+enum {
+    /* Take half of the field's bits from x, as NIST's worked examples do. The standards, and
+     * Zigbee, take half of the bits of n. */
+    KLN_ECMQV_HALF_FIELD = 1
+};
+
 /* The MQV primitive of SEC 1 and SP 800-56A. In the one-pass scheme, the responder's static key
  * also stands for its ephemeral key, on both sides. */
 KLN_API kln_status kln_ecmqv(kln_engine *engine, const kln_curve *curve, uint8_t *secret,
                              size_t *len, const uint8_t *static_d, size_t static_len,
                              const uint8_t *ephemeral_d, size_t ephemeral_len,
                              const kln_point *ephemeral_public, const kln_point *peer_static,
-                             const kln_point *peer_ephemeral);
+                             const kln_point *peer_ephemeral, unsigned flags);
 
 /* ---- ECDSA. A signature is r and then s, big-endian, each at the width of n. Of a digest longer
  * than n, the leftmost bits count. ---- */

@@ -26,11 +26,11 @@ kln_status kln_ecdh(kln_engine *engine, const kln_curve *curve, uint8_t *secret,
     return kln_point_get(curve, secret, whole ? secret + curve->field_bytes : NULL, &shared);
 }
 
-/* MQV's associate value of a point: the low half of x, with a 1 above it. */
-static void associate_value(const kln_curve *curve, const kln_order *order, kln_scalar *out,
+/* MQV's associate value of a point: the low `half` bits of x, with a 1 above it. */
+static void associate_value(const kln_curve *curve, size_t half, kln_scalar *out,
                             const kln_point *point) {
     kln_bytes x;
-    size_t half = (order->bits + 1) / 2, len = half / 8 + 1;
+    size_t len = half / 8 + 1;
     uint8_t *top = x + curve->field_bytes - len, one = (uint8_t)(1u << half % 8);
     kln_point_get(curve, x, NULL, point);
     *top = (*top & (one - 1)) | one;
@@ -40,8 +40,9 @@ static void associate_value(const kln_curve *curve, const kln_order *order, kln_
 kln_status kln_ecmqv(kln_engine *engine, const kln_curve *curve, uint8_t *secret, size_t *len,
                      const uint8_t *static_d, size_t static_len, const uint8_t *ephemeral_d,
                      size_t ephemeral_len, const kln_point *ephemeral_public,
-                     const kln_point *peer_static, const kln_point *peer_ephemeral) {
-    if (!peer_ephemeral)
+                     const kln_point *peer_static, const kln_point *peer_ephemeral,
+                     unsigned flags) {
+    if (!peer_ephemeral || flags & ~(unsigned)KLN_ECMQV_HALF_FIELD)
         return KLN_ERR_ARGUMENT;
     kln_order order;
     kln_scalar weight;
@@ -54,14 +55,15 @@ kln_status kln_ecmqv(kln_engine *engine, const kln_curve *curve, uint8_t *secret
     KLN_TRY(kln_load_key(&order, &ephemeral, ephemeral_d, ephemeral_len));
     KLN_TRY(kln_point_check(engine, curve, ephemeral_public));
 
-    associate_value(curve, &order, &weight, ephemeral_public);
+    size_t half = ((flags & KLN_ECMQV_HALF_FIELD ? curve->m : order.bits) + 1) / 2;
+    associate_value(curve, half, &weight, ephemeral_public);
     kln_scalar_mul(&order, &k, &k, &weight);
     kln_scalar_add(&order, &k, &k, &ephemeral);
     multiply_by_cofactor(curve, &order, &k);
 
-    associate_value(curve, &order, &weight, peer_ephemeral);
-    KLN_TRY(
-        kln_public_sum(engine, curve, &order, &peer, NULL, peer_ephemeral, &weight, peer_static));
+    associate_value(curve, half, &weight, peer_ephemeral);
+    KLN_TRY(kln_public_sum(engine, curve, &order, &peer, &kln_scalar_one, peer_ephemeral, &weight,
+                           peer_static));
     KLN_TRY(kln_secret_multiple(engine, curve, &order, &shared, &k, &peer));
     *len = curve->field_bytes;
     return kln_point_get(curve, secret, NULL, &shared);

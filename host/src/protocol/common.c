@@ -59,31 +59,13 @@ kln_status kln_secret_multiple(kln_engine *engine, const kln_curve *curve, const
     return out->infinity ? KLN_ERR_INFINITY : KLN_OK;
 }
 
-static kln_status add_any(kln_engine *engine, const kln_curve *curve, kln_point *out,
-                          const kln_point *p, const kln_point *q) {
-    if (!p->infinity && !q->infinity)
-        return kln_add(engine, curve, out, p, q);
-    kln_copy(out, p->infinity ? q : p, sizeof *out);
-    return KLN_OK;
-}
-
 kln_status kln_public_sum(kln_engine *engine, const kln_curve *curve, const kln_order *order,
                           kln_point *out, const kln_scalar *u, const kln_point *p,
                           const kln_scalar *v, const kln_point *q) {
     size_t len = order->bytes;
     kln_bytes u_bytes, v_bytes;
-    kln_status status = KLN_ERR_METHOD;
+    kln_scalar_store(order, u_bytes, u);
     kln_scalar_store(order, v_bytes, v);
-    if (u) {
-        kln_scalar_store(order, u_bytes, u);
-        status = kln_double_mul_vartime(engine, curve, out, u_bytes, len, p, v_bytes, len, q);
-    }
-    if (status == KLN_ERR_METHOD) { /* a small core has no joint multiplication */
-        kln_point left, right;
-        KLN_TRY(u ? kln_mul_vartime(engine, curve, &left, u_bytes, len, p)
-                  : kln_point_check(engine, curve, p));
-        KLN_TRY(kln_mul_vartime(engine, curve, &right, v_bytes, len, q));
-        status = add_any(engine, curve, out, u ? &left : p, &right);
-    }
-    return !status && out->infinity ? KLN_ERR_INFINITY : status;
+    KLN_TRY(kln_double_mul_vartime(engine, curve, out, u_bytes, len, p, v_bytes, len, q));
+    return out->infinity ? KLN_ERR_INFINITY : KLN_OK;
 }

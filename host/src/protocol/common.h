@@ -52,7 +52,7 @@ kln_status kln_draw_key(const kln_order *order, kln_scalar *out, const kln_rando
 kln_status kln_secret_multiple(kln_engine *engine, const kln_curve *curve, const kln_order *order,
                                kln_point *out, const kln_scalar *k, const kln_point *p);
 
-/* uP + vQ for public numbers, with u = 1 if it is NULL. KLN_ERR_INFINITY if that is the result. */
+/* uP + vQ for public numbers. KLN_ERR_INFINITY if that is the result. */
 kln_status kln_public_sum(kln_engine *engine, const kln_curve *curve, const kln_order *order,
                           kln_point *out, const kln_scalar *u, const kln_point *p,
                           const kln_scalar *v, const kln_point *q);

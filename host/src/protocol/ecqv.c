@@ -17,7 +17,8 @@ kln_status kln_ecqv_public_key(kln_engine *engine, const kln_curve *curve, kln_p
     kln_point key;
     KLN_TRY(kln_order_of(curve, &order));
     hash_to_number(&order, &e, digest, digest_len);
-    KLN_TRY(kln_public_sum(engine, curve, &order, &key, NULL, issuer, &e, reconstruction));
+    KLN_TRY(
+        kln_public_sum(engine, curve, &order, &key, &kln_scalar_one, issuer, &e, reconstruction));
     kln_copy(out, &key, sizeof key);
     return KLN_OK;
 }

@@ -1,5 +1,7 @@
 #include "scalar.h"
 
+const kln_scalar kln_scalar_one = {{1}};
+
 /* Keeps the compiler from learning that a mask has two values, and branching on it. */
 static kln_limb opaque(kln_limb value) {
     __asm__("" : "+r"(value));
@@ -150,8 +152,7 @@ bool kln_scalar_is_key(const kln_order *order, const kln_scalar *a) {
 }
 
 void kln_scalar_reduce(const kln_order *order, kln_scalar *out, const kln_scalar *a) {
-    static const kln_scalar one = {{1}};
-    kln_scalar_mul(order, out, a, &one);
+    kln_scalar_mul(order, out, a, &kln_scalar_one);
 }
 
 void kln_scalar_add(const kln_order *order, kln_scalar *out, const kln_scalar *a,

@@ -32,6 +32,8 @@ typedef struct {
     size_t limbs, bits, bytes;
 } kln_order;
 
+extern const kln_scalar kln_scalar_one;
+
 /* n is odd and big-endian, with no leading zero byte. Scalars can hold `capacity` >= len bytes. */
 void kln_order_init(kln_order *order, const uint8_t *n, size_t len, size_t capacity);
 

@@ -1,0 +1,47 @@
+/* Reads lines of "capacity n a b" in hex, and prints a mod n, then a + b, ab and 1/a modulo n. */
+#include <stdio.h>
+#include <string.h>
+
+#include "protocol/scalar.h"
+
+static size_t read_hex(uint8_t *out) {
+    char text[2 * KLN_MAX_FIELD_BYTES + 1] = "";
+    size_t len = scanf("%144s", text) == 1 ? strlen(text) / 2 : 0;
+    for (size_t i = 0; i < len; i++)
+        sscanf(text + 2 * i, "%2hhx", out + i);
+    return len;
+}
+
+static void read_reduced(const kln_order *order, kln_scalar *out) {
+    uint8_t bytes[KLN_MAX_FIELD_BYTES];
+    kln_scalar_load(out, bytes, read_hex(bytes));
+    kln_scalar_reduce(order, out, out);
+}
+
+static void print(const kln_order *order, const kln_scalar *value) {
+    uint8_t bytes[KLN_MAX_FIELD_BYTES];
+    kln_scalar_store(order, bytes, value);
+    for (size_t i = 0; i < order->bytes; i++)
+        printf("%02x", bytes[i]);
+    putchar('\n');
+}
+
+int main(void) {
+    size_t capacity;
+    while (scanf("%zx", &capacity) == 1) {
+        uint8_t n[KLN_MAX_FIELD_BYTES];
+        kln_order order;
+        kln_scalar a, b, result;
+        kln_order_init(&order, n, read_hex(n), capacity);
+        read_reduced(&order, &a);
+        read_reduced(&order, &b);
+        print(&order, &a);
+        kln_scalar_add(&order, &result, &a, &b);
+        print(&order, &result);
+        kln_scalar_mul(&order, &result, &a, &b);
+        print(&order, &result);
+        kln_scalar_invert(&order, &result, &a);
+        print(&order, &result);
+    }
+    return 0;
+}

@@ -1,0 +1,42 @@
+# The OpenSSL provider. OPENSSL is a prefix with the headers and library of any OpenSSL 3; the
+# module that comes out loads in all of them. With OPENSSL=/usr no tools are installed.
+OPENSSL ?= .tools/hdl
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+
+OPENSSL_NEEDS  := $(if $(filter .tools/hdl,$(OPENSSL)),$(HDL_TOOLS))
+OPENSSL_CFLAGS := $(if $(filter /usr,$(OPENSSL)),,-isystem $(OPENSSL)/include)
+OPENSSL_LIBS   := -L$(OPENSSL)/lib -lcrypto
+
+PROVIDER         := $(HOST_BUILD)/ossl-modules/kleinian.so
+PROVIDER_OBJECTS := $(patsubst host/%.c,$(HOST_BUILD)/%.o,$(wildcard host/provider/*.c))
+TEST_NEEDS += $(PROVIDER)
+
+.PHONY: provider
+provider: $(PROVIDER) ## Build the OpenSSL provider in build/host/ossl-modules
+
+$(PROVIDER_OBJECTS): HOST_CFLAGS += $(OPENSSL_CFLAGS) -DKLN_VERSION='"$(VERSION)"'
+$(PROVIDER_OBJECTS): pyproject.toml | $(OPENSSL_NEEDS)
+
+# The library is linked in and hidden, so the module stands alone and exports its entry point only.
+$(PROVIDER): $(PROVIDER_OBJECTS) $(HOST_BUILD)/libkleinian.a
+	@mkdir -p $(@D)
+	@echo "link $@"
+	@$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections -Wl,--exclude-libs,ALL -o $@.$$$$ $^ \
+	    $(OPENSSL_LIBS) $(HOST_LIBS) && mv $@.$$$$ $@
+
+-include $(PROVIDER_OBJECTS:.o=.d)
+
+# Both benchmarks use the OpenSSL that PATH and the loader find, or else the one in OPENSSL.
+.PHONY: bench bench-protocol bench-provider
+bench: bench-protocol bench-provider
+
+$(HOST_BUILD)/bench-protocol: host/bench/protocol/against_openssl.c $(HOST_BUILD)/libkleinian.a \
+                              | $(OPENSSL_NEEDS)
+	$(CC) $(HOST_CFLAGS) $(OPENSSL_CFLAGS) $(LDFLAGS) -o $@ $^ $(OPENSSL_LIBS) $(HOST_LIBS)
+TEST_NEEDS += $(HOST_BUILD)/bench-protocol
+
+bench-protocol: $(HOST_BUILD)/bench-protocol
+	ldd $< | grep -q 'not found' && export LD_LIBRARY_PATH=$(OPENSSL)/lib; $<
+
+bench-provider: $(PROVIDER)
+	PATH="$$PATH:$(OPENSSL)/bin" $(HOST_PYTHON) host/provider/speed.py $(<D)
