@@ -145,6 +145,8 @@ def _check(curve: Curve, p: Parameters) -> None:
         if not low <= getattr(p, name) <= high:
             raise ValueError(f"{name} = {getattr(p, name)} is outside {low} to {high}")
 
+    if curve.m % 2 == 0 or (curve.cofactor, curve.field.trace(curve.a)) not in ((2, 1), (4, 0)):
+        raise ValueError(f"the point checks need an odd m and a cofactor of 2 or 4: {curve.name}")
     within("digit", 1, curve.m)
     within("depth", 4, 6)
     within("queue", 1, 4)

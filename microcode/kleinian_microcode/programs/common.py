@@ -44,7 +44,8 @@ def check_point(machine: Machine, block: Block, p: Affine) -> None:
     block.report(Verdict.OFF_CURVE, Test.NONZERO, curve_equation(curve, p) + curve.b)
     block.report(Verdict.SUBGROUP, Test.TRACE, p.x + curve.a)
     if curve.cofactor == 4:
-        block.report(Verdict.SUBGROUP, Test.TRACE, p.y + half_trace(machine, p.x) * p.x)
+        slope = half_trace(machine, p.x + curve.a)
+        block.report(Verdict.SUBGROUP, Test.TRACE, p.y + slope * p.x)
 
 
 def release(machine: Machine, block: Block, p: LopezDahab, reciprocal: Value) -> None:
