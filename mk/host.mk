@@ -18,15 +18,16 @@ library: $(HOST_LIBRARY) ## Build the C library in build/host
 toy-library: $(HOST_TOY_LIBRARY)
 TEST_NEEDS += $(HOST_LIBRARY) $(HOST_TOY_LIBRARY)
 
-# Defines GENERATED and GENERATED_TOY, the names of the generated sources.
+# Defines GENERATED, GENERATED_TOY and GENERATED_BENCH, the names of the generated sources.
 ifeq ($(filter help clean format,$(or $(MAKECMDGOALS),help)),)
 include $(HOST_BUILD)/generated/sources.mk
 endif
 CODEGEN_INPUTS := $(wildcard host/codegen/*/*.py model/kleinian_model/*.* \
                              microcode/*/recoding/*.py microcode/*/profiles.py)
-$(HOST_BUILD)/generated/sources.mk: $(CODEGEN_INPUTS)
+$(HOST_BUILD)/generated/sources.mk: $(CODEGEN_INPUTS) mk/host.mk
 	PYTHONPATH=model:microcode:host/codegen $(HOST_PYTHON) -m kleinian_codegen $(@D)
-	@cd $(@D) && echo GENERATED := *.c > $(@F) && echo GENERATED_TOY := toy/*.c >> $(@F)
+	@cd $(@D) && printf '%s\n' "GENERATED := $$(echo *.c)" "GENERATED_TOY := $$(echo toy/*.c)" \
+	    "GENERATED_BENCH := $$(echo bench/*.c)" > $(@F)
 
 HOST_SOURCES := $(wildcard host/src/*/*.c host/src/*/*/*.c)
 HOST_OBJECTS := $(HOST_SOURCES:host/%.c=$(HOST_BUILD)/%.o) \
@@ -56,4 +57,30 @@ $(HOST_BUILD)/libkleinian.so $(HOST_BUILD)/toy/libkleinian.so:
 	@$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-soname,libkleinian.so -Wl,--gc-sections \
 	    -o $@.$$$$ $^ $(HOST_LIBS) && mv $@.$$$$ $@
 
--include $(HOST_OBJECTS:.o=.d) $(HOST_TOY_OBJECTS:.o=.d)
+BENCH_PROGRAM := $(HOST_BUILD)/kleinian-bench
+BENCH_OBJECTS := $(patsubst host/%.c,$(HOST_BUILD)/%.o,$(wildcard host/bench/software/*.c)) \
+                 $(GENERATED_BENCH:%.c=$(HOST_BUILD)/generated/%.o)
+$(BENCH_OBJECTS): HOST_INCLUDES += -Ihost/bench/software
+TEST_NEEDS += $(BENCH_PROGRAM)
+
+$(BENCH_PROGRAM): $(BENCH_OBJECTS) $(HOST_BUILD)/libkleinian.a
+	@echo "link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections -o $@.$$$$ $^ $(HOST_LIBS) -lm && mv $@.$$$$ $@
+
+.PHONY: bench bench-program bench-software software-plot
+bench-program: $(BENCH_PROGRAM)
+bench: bench-software ## Run the benchmarks
+
+# The pinned OpenSSL, where the tools are installed; else the system's.
+PINNED_LIBCRYPTO = $(abspath $(wildcard .tools/hdl/lib/libcrypto.so.3))
+RUN_BENCH = KLEINIAN_LIBCRYPTO="$${KLEINIAN_LIBCRYPTO:-$(PINNED_LIBCRYPTO)}" $(BENCH_PROGRAM)
+
+bench-software: $(BENCH_PROGRAM)
+	$(RUN_BENCH) --studies
+	$(RUN_BENCH)
+
+software-plot: $(BENCH_PROGRAM)
+	$(RUN_BENCH) --json --curve K-283 --curve k4-149 > $(HOST_BUILD)/methods.json
+	$(HOST_PYTHON) host/bench/software/plot.py $(HOST_BUILD)/methods.json docs/software-methods.svg
+
+-include $(HOST_OBJECTS:.o=.d) $(HOST_TOY_OBJECTS:.o=.d) $(BENCH_OBJECTS:.o=.d)

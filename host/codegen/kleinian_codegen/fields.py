@@ -11,8 +11,7 @@ from .literals import array, boolean, struct, words
 BACKENDS = ("portable", "avx", "avx2")
 
 # Where multiply-and-add beats shift-and-add; `make bench` times both.
-_MULTIPLY_AND_ADD_PRODUCTS: tuple[int, ...] = ()
-_MULTIPLY_AND_ADD_SQUARES = (163, 283, 571)
+_MULTIPLY_AND_ADD = (163, 283, 571)
 
 # The words in a part of Karatsuba's outer level, where two levels take fewer products than one.
 _PARTS = {4: 2, 7: 4, 8: 4, 9: 3}
@@ -47,8 +46,7 @@ def header(field: Field) -> str:
             "FOLD": words(fold),
             "FOLD_TAPS": array(i for i in reversed(range(field.m)) if fold >> i & 1),
             "PART": _PARTS.get(count, count),
-            "MUL_REDUCTION": _reduction(field.m in _MULTIPLY_AND_ADD_PRODUCTS),
-            "SQUARE_REDUCTION": _reduction(field.m in _MULTIPLY_AND_ADD_SQUARES),
+            "REDUCTION": "MULTIPLY_AND_ADD" if field.m in _MULTIPLY_AND_ADD else "SHIFT_AND_ADD",
         }
     return "".join(f"#define {name} {value}\n" for name, value in constants.items())
 
@@ -99,10 +97,6 @@ def descriptor(field: Field) -> str:
         "#endif\n"
         f"static const kln_field field_{m} = {members};\n"
     )
-
-
-def _reduction(multiplies: bool) -> str:
-    return "MULTIPLY_AND_ADD" if multiplies else "SHIFT_AND_ADD"
 
 
 def _binary_chain(target: int) -> tuple[int, ...]:

@@ -3,7 +3,7 @@
  *   DEGREE, TAPS     the reduction polynomial f: m, and its other exponents
  *   FOLD, FOLD_TAPS  x^(64 * WORDS) mod f, as words and as exponents
  *   PART             the words in a part of the outer Karatsuba level
- *   *_REDUCTION      the faster reduction for products and for squares
+ *   REDUCTION        the faster one, given a carry-less multiplier
  */
 #define COLUMNS (2 * WORDS)
 
@@ -60,13 +60,13 @@ INLINE void reduce_by(vec *r, vec *column, reduction kind) {
 }
 
 #ifdef BACKEND_PORTABLE
-#define FASTER(kind) SHIFT_AND_ADD
+#define FASTER_REDUCTION SHIFT_AND_ADD
 #else
-#define FASTER(kind) kind
+#define FASTER_REDUCTION REDUCTION
 #endif
 
 INLINE void reduce(vec *r, vec *column) {
-    reduce_by(r, column, FASTER(MUL_REDUCTION));
+    reduce_by(r, column, FASTER_REDUCTION);
 }
 
 INLINE void accumulate(vec *column, const vec *a, const vec *b) {
@@ -78,13 +78,17 @@ INLINE void accumulate(vec *column, const vec *a, const vec *b) {
     karatsuba(column, operand, WORDS, PART);
 }
 
-INLINE void square_in_place(vec *a) {
+INLINE void square_by(vec *a, reduction kind) {
     vec column[COLUMNS];
     UNROLLED_FOR (int i = 0; i < WORDS; i++) {
         column[2 * i] = i % 2 ? CLSQUARE(a[i / 2], 1) : CLSQUARE(a[i / 2], 0);
         column[2 * i + 1] = ZERO;
     }
-    reduce_by(a, column, FASTER(SQUARE_REDUCTION));
+    reduce_by(a, column, kind);
+}
+
+INLINE void square_in_place(vec *a) {
+    square_by(a, FASTER_REDUCTION);
 }
 
 OUTLINE void canonical(kln_fe *r, const kln_fe *a) {

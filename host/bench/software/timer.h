@@ -1,0 +1,20 @@
+/* Interleaved timing. Each round runs every case once, so that load and clock changes fall on all
+ * alike; a case's time is its median over the rounds, in CPU time of this thread. */
+#ifndef KLN_BENCH_TIMER_H
+#define KLN_BENCH_TIMER_H
+
+#include <stddef.h>
+
+typedef struct timed {
+    /* Does the work `count` times; `first` counts the repetitions before these. */
+    void (*run)(const void *argument, size_t first, size_t count);
+    const void *argument;
+    double nanoseconds, cycles; /* of one repetition; cycles are 0 off x86 */
+} timed;
+
+#define MAX_TIMED 160
+#define MAX_ROUNDS 31
+
+void time_interleaved(timed *cases, size_t count, unsigned rounds);
+
+#endif
