@@ -34,6 +34,8 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 def run(design: Design, options: argparse.Namespace) -> None:
     if options.goal == "program":
         flow.find_programmer()
+    if options.goal != "area":  # a run that fails must not leave an older bitstream behind
+        (design.directory / design.board.family.bitstream).unlink(missing_ok=True)
     area = flow.measure_area(design)
     netlist = Netlist(design.directory / flow.NETLIST)
     (design.directory / "area.txt").write_text(netlist.area_table(by_register=True) + "\n")
@@ -42,6 +44,7 @@ def run(design: Design, options: argparse.Namespace) -> None:
     if options.goal == "area":
         return
 
+    flow.check_fit(design, area)
     report = flow.route(design, options.seed, options.nextpnr)
     for name, clock in report.clocks.items():
         print(describe_clock(name, clock, netlist), flush=True)

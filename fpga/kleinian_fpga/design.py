@@ -43,6 +43,11 @@ class Design:
             path if path.parent == folder else Path(shutil.copy(path, folder)) for path in paths
         ]
 
+    def write_pll(self) -> Path:
+        return Path(
+            shutil.copy(FPGA / "rtl" / self.board.family.name / "kln_pll.sv", self.directory)
+        )
+
     def _write_package(self, folder: Path) -> Path:
         converter = self.converter or self.core
         declarations = [

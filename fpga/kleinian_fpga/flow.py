@@ -8,7 +8,6 @@ from pathlib import Path
 from kleinian_microcode.toolchain import ToolError
 
 from . import steps
-from .boards import FPGA
 from .design import Design
 from .report import Report, read_report
 
@@ -17,19 +16,20 @@ REPORT = "report.json"
 _LAYOUT = "layout.txt"
 
 
-def read_command(sources: Sequence[Path]) -> str:
+def read_commands(sources: Sequence[Path], pll: Path) -> list[str]:
+    """Slang does not know the parameters of vendor cells, so Yosys's own parser reads the PLL."""
     names = " ".join(f"src/{source.name}" for source in sources)
-    return f"read_slang --unroll-limit 1000000 --blackboxed-module kln_pll --top kln_board {names}"
+    return [
+        f"read_slang --unroll-limit 1000000 --blackboxed-module kln_pll --top kln_board {names}",
+        f"read_verilog -sv -overwrite {pll.name}",
+    ]
 
 
 def synthesize(design: Design) -> Path:
-    sources = design.write_sources()
+    sources, pll = design.write_sources(), design.write_pll()
     family = design.board.family
-    pll = Path(shutil.copy(FPGA / "rtl" / family.name / "kln_pll.sv", design.directory))
     script = [
-        read_command(sources),
-        # Slang does not know the parameters of vendor cells.
-        f"read_verilog -sv -overwrite {pll.name}",
+        *read_commands(sources, pll),
         # The last stage of the script would spend much of the time on renaming wires.
         f"{family.synthesis} -top kln_board -run :check",
         "check -assert -noinit",
@@ -48,9 +48,7 @@ def measure_area(design: Design) -> Report:
 
 
 def route(design: Design, seed: int = 1, options: Sequence[str] = ()) -> Report:
-    """Places and routes. A design that misses timing still gets its report."""
-    (design.directory / design.board.family.bitstream).unlink(missing_ok=True)
-    check_fit(design, measure_area(design))
+    """Places and routes the synthesized design. One that misses timing still gets its report."""
     arguments = [design.board.family.layout_option, _LAYOUT, "--report", REPORT]
     arguments += ["--seed", str(seed), "--timing-allow-fail", *options]
     _nextpnr(design, "routing", arguments, [_LAYOUT, REPORT])
