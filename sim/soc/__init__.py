@@ -1,0 +1,1 @@
+"""A RISC-V system with the core, in simulation."""

@@ -1,0 +1,70 @@
+"""Builds the C library and the firmware for RV32, and measures what goes into flash."""
+
+import subprocess
+import sys
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+
+from kleinian_microcode import register_map
+from kleinian_microcode.toolchain import ROOT, ToolError, tool_environment
+from kleinian_model.curve import Curve
+
+FIRMWARE = Path(__file__).parent / "firmware"
+CRYPTOC = Path(str(files("pythondata_misc_opentitan"))) / "resources/sw/vendor/cryptoc"
+CLANG = [str(ROOT / ".tools/llvm/bin/clang"), "--target=riscv32-unknown-elf", "-march=rv32imc"]
+
+PROTOCOLS = ["kln_curve_by_name", "kln_keygen", "kln_ecdh", "kln_ecdsa_sign", "kln_ecdsa_verify"]
+PROTOCOLS += ["kln_ecmqv", "kln_ecqv_public_key", "kln_point_decompress", "kln_point_set"]
+SEC1 = ["kln_point_decode_on", "kln_point_encode"]
+DRIVER = ["kln_mmio_transport", "kln_device_init", "kln_device_engine"]
+
+
+def call(*command: str | Path, directory: Path) -> str:
+    environment = tool_environment() | {"MAKEFLAGS": "", "PYTHONPATH": str(ROOT / "host/codegen")}
+    run = subprocess.run(command, cwd=directory, env=environment, capture_output=True, text=True)
+    if run.returncode:
+        raise ToolError(f"{Path(command[0]).name} failed", run.stdout + run.stderr)
+    return run.stdout
+
+
+class Firmware:
+    """The objects for one curve, compiled in `directory`."""
+
+    def __init__(self, curve: Curve, directory: Path) -> None:
+        self.directory = directory
+        directory.mkdir(parents=True)
+        call(
+            sys.executable,
+            "-m",
+            "kleinian_codegen",
+            ".",
+            "--curve",
+            curve.name,
+            directory=directory,
+        )
+        register_map.write_header(directory)
+
+        sources = [*directory.glob("*.c"), *FIRMWARE.glob("*.c"), CRYPTOC / "sha256.c"]
+        for part in "core", "software", "protocol", "device":
+            sources += (ROOT / "host/src" / part).glob("*.c")
+        flags = ["-std=gnu11", "-Os", "-ffreestanding", "-Wall", "-Wextra", "-Werror"]
+        flags += ["-ffunction-sections", "-fdata-sections", f"-I{FIRMWARE}", "-I."]
+        flags += [f"-I{ROOT}/host/include", f"-I{ROOT}/host/src", f"-I{CRYPTOC}/include"]
+        for source in sources:
+            name = f"{source.parent.name}-{source.stem}.o"
+            call(*CLANG, *flags, "-c", source, "-o", name, directory=directory)
+
+    def image(self) -> bytes:
+        return self._link(self.directory.glob("*.o"))
+
+    def flash_bytes(self, functions: list[str]) -> int:
+        """Code and constants of these functions and all that they call."""
+        objects = (path for path in self.directory.glob("*.o") if path.name != "firmware-main.o")
+        return len(self._link(objects, "-e0", *(f"--undefined={name}" for name in functions)))
+
+    def _link(self, objects: Iterable[Path], *options: str) -> bytes:
+        linker = ROOT / ".tools/llvm/bin/ld.lld", "--gc-sections", "--oformat=binary", "-oimage"
+        script = f"--script={FIRMWARE}/link.ld"
+        call(*linker, script, *options, *sorted(objects), directory=self.directory)
+        return (self.directory / "image").read_bytes()
