@@ -1,10 +1,12 @@
 """The modules of rtl/field against the Python reference and every x86 back end."""
 
 import random
+from functools import cache, partial
 from pathlib import Path
 
 import bench
 import cocotb
+import kleinian
 import pytest
 from cocotb.clock import Clock
 from cocotb.triggers import FallingEdge, Timer
@@ -53,8 +55,18 @@ def test_the_papers_multiplier_has_a_latency_of_nine():
     assert multiplier_timing(make_build("K-163", "paper")).latency == 9
 
 
+class Backend:
+    def __init__(self, name, curve):
+        engine = kleinian.software(name)
+        self.mul = partial(engine.field_mul, curve.name)
+        self.square = partial(engine.field_square, curve.name)
+
+
+@cache
 def references(build):
-    return [build.curve.field]
+    """The C library leaves the toy curves out."""
+    backends = kleinian.backends() if build.curve in CURVES else []
+    return [build.curve.field, *(Backend(name, build.curve) for name in backends)]
 
 
 def elements(m, count):
