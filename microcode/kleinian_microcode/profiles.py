@@ -27,6 +27,7 @@ class Parameters:
     max_b: int
     depth: int = 4  # cycles through the Karatsuba pipeline
     queue: int = 2  # requests that the core holds at once
+    cores: int = 1  # engines behind that queue
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,8 @@ def make_build(
     parameters = replace(parameters, **changes)
     if parameters.recoder == "window" and "max_b" not in overrides and 2 <= parameters.width <= 6:
         parameters = replace(parameters, max_b=2 ** (parameters.width - 2) - 1)
+    if "queue" not in overrides:
+        parameters = replace(parameters, queue=parameters.queue * parameters.cores)
     _check(curve, parameters)
     return Build(curve, profile, parameters)
 
@@ -149,7 +152,8 @@ def _check(curve: Curve, p: Parameters) -> None:
         raise ValueError(f"the point checks need an odd m and a cofactor of 2 or 4: {curve.name}")
     within("digit", 1, curve.m)
     within("depth", 4, 6)
-    within("queue", 1, 4)
+    within("cores", 1, 4)
+    within("queue", p.cores, 8)
     if p.recoder != "none" and not curve.is_koblitz:
         raise ValueError(
             f"recoder = {p.recoder} needs a Koblitz curve, and {curve.name} is not one"
