@@ -62,7 +62,10 @@ kln_frame_event kln_frame_parse(kln_frame_parser *parser, uint8_t byte, uint32_t
     if (parser->length < checked + KLN_GROUP_BYTES)
         return KLN_FRAME_NOTHING;
     parser->length = 0;
-    bool whole = get_group(parser->frame + checked) == crc_group(parser->frame, checked);
+    uint64_t flaws = get_group(parser->frame + checked) ^ crc_group(parser->frame, checked);
+    for (size_t i = KLN_GROUP_BYTES; i < checked; i += KLN_GROUP_BYTES)
+        flaws |= get_group(parser->frame + i) >> 32;
+    bool whole = !flaws;
     kln_declassify(&whole, sizeof whole);
     if (!whole)
         return KLN_FRAME_DAMAGED;

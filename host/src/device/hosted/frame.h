@@ -31,7 +31,7 @@ typedef struct kln_frame_parser {
 typedef enum kln_frame_event {
     KLN_FRAME_NOTHING,
     KLN_FRAME_FOUND,
-    KLN_FRAME_DAMAGED, /* the right header, and a wrong CRC */
+    KLN_FRAME_DAMAGED, /* the right header, and a wrong CRC or padding */
 } kln_frame_event;
 
 void kln_frame_expect(kln_frame_parser *parser, uint32_t header, size_t count);
