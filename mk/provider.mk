@@ -1,5 +1,5 @@
 # The OpenSSL provider. OPENSSL is a prefix with the headers and library of any OpenSSL 3; the
-# module that comes out loads in all of them. With OPENSSL=/usr no tools are installed.
+# module that comes out loads in all of them. OPENSSL=/usr spares downloading the HDL tools.
 OPENSSL ?= .tools/hdl
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 

@@ -1,4 +1,4 @@
-"""The provider, the protocols and the driver, instrumented inside an unmodified program."""
+"""The provider and the library, instrumented inside an unmodified program."""
 
 import subprocess
 from functools import cache
@@ -10,7 +10,7 @@ from .command import TOOLS, simulated, threads_program, unreliable
 from .scenarios import EVERYDAY_WORK, everyday_commands, handshake
 
 CLANG = ROOT / ".tools/llvm/bin/clang"
-SOURCES = ["provider/*.c", "src/core/*.c", "src/protocol/*.c", "src/device/**/*.c"]
+SOURCES = ["provider/*.c", "src/**/*.c"]  # all but the generated kernels
 
 
 def runtime(name):

@@ -32,6 +32,7 @@ def test_no_input_crashes_a_decoder_or_disagrees_with_openssl(tmp_path):
         *("-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"),
         *(HERE / "fuzz_decoding.c", ROOT / "host/provider/signature_der.c"),
         *(*PROTOCOL_SOURCES, *(ROOT / "host/src/core").glob("*.c")),
+        *(ROOT / f"host/src/software/{name}.c" for name in ("sec1", "point", "field")),
         *(f"-isystem{openssl}/include", openssl / "lib/libcrypto.so", f"-Wl,-rpath,{openssl}/lib"),
     )
     corpus = tmp_path / "corpus"
