@@ -34,10 +34,12 @@ def prove(
     """Fails unless every assertion holds and every cover is reached, with at least one of each.
 
     `bounded` checks only `depth` steps. With `multiclock` the clocks are free inputs, sampled at
-    every step. `script` has Yosys commands to run on the elaborated design.
+    every step. `script` has Yosys commands to run on the elaborated design. COVER is defined for
+    the covers alone: assumptions under it shorten their search and do not weaken the proof.
     """
     overrides = "".join(f" -G {key}={value}" for key, value in (parameters or {}).items())
     files = " ".join(str(Path(source).resolve()) for source in sources)
+    design = f"-D FORMAL --unroll-limit 1000000 --top {top}{overrides} {files}"
     lines = [
         "[tasks]",
         "proof",
@@ -53,7 +55,8 @@ def prove(
         f"proof: {engine}",
         f"cover: {INDUCTION}",
         "[script]",
-        f"read_slang -D FORMAL --unroll-limit 1000000 --top {top}{overrides} {files}",
+        f"proof: read_slang {design}",
+        f"cover: read_slang -D COVER {design}",
         f"prep -flatten -top {top}",
         *script,
         "select -assert-min 1 t:$assert r:FLAVOR=assert",

@@ -1,0 +1,70 @@
+"""The converter: its clock crossing and term buffer, its reduction, and its step."""
+
+from pathlib import Path
+
+import pytest
+from kleinian_microcode import converter_package
+from kleinian_microcode import systemverilog as sv
+from kleinian_microcode.profiles import Build, make_build
+from kleinian_microcode.recoding.term import Term
+from kleinian_microcode.toolchain import RTL
+from sby import ABC_BMC, FORMAL, INDUCTION, prove
+
+HERE = FORMAL / "converter"
+CONVERTER = sorted(RTL.glob("converter/*.sv"))
+
+
+def test_clock_crossing_and_term_buffer() -> None:
+    patterns = "*_crossing.sv", "kln_synchronizer.sv", "kln_term_buffer.sv", "kln_converter.sv"
+    files = [
+        *sorted(HERE.glob("abstract/*.sv")),
+        *(path for path in CONVERTER if any(map(path.match, patterns))),
+        HERE / "kln_crossing_proof.sv",
+    ]
+    script = ["memory_map", "opt_dff -nosdff -nodffe -keepdc", "dffunmap"]
+    script += [f"techmap -map {HERE / 'ticks.v'}", "select -assert-none t:*dff*"]
+    prove("crossing", "kln_crossing_proof", files, multiclock=True, cover_depth=100, script=script)
+
+
+def test_reduction(tmp_path: Path) -> None:
+    build, deadline = make_build("toy11", "fast"), 30
+    curve, n = build.curve, build.curve.order
+    image = curve.frobenius(curve.generator)
+    eigenvalue = next(t for t in range(n) if curve.multiply(t, curve.generator) == image)
+    constants = [
+        sv.integer("ScalarBits", build.scalar_bits),
+        sv.integer("Order", n),
+        sv.integer("Eigenvalue", eigenvalue),
+        sv.integer("Deadline", deadline),
+    ]
+    top = "kln_reduction_proof"
+    files = sources(tmp_path, build, constants, top)
+    prove("reduction", top, files, engine=ABC_BMC, bounded=True, depth=deadline + 1)
+
+
+@pytest.mark.parametrize("width", [2, 3, 4, 5])
+def test_window_step(tmp_path: Path, width: int) -> None:
+    build = make_build("toy11", "fast", {"width": width})
+    bits = converter_package.remainder_bits(build)
+    digits = [
+        Term(0, b, negative).value
+        for negative in (False, True)
+        for b in range(1 << sv.bits_for(build.parameters.max_b + 1))
+    ]
+    size = 2 << bits
+    constants = [
+        sv.integer("Limit", 1 << bits - 2),
+        sv.array("DigitValues", 2 * bits + 2, [d.y % size * size + d.x % size for d in digits]),
+    ]
+    top = "kln_step_proof"
+    files = sources(tmp_path, build, constants, top)
+    prove(f"step-{width}", top, files, engine=INDUCTION, depth=width + 3, cover_depth=20)
+
+
+def sources(directory: Path, build: Build, constants: list[str], top: str) -> list[Path]:
+    return [
+        *converter_package.write(build, directory),
+        sv.write_package(directory, "kln_proof_pkg", constants),
+        *CONVERTER,
+        HERE / f"{top}.sv",
+    ]
