@@ -1,24 +1,40 @@
 #include "core/bytes.h"
 
-void kln_wipe(void *memory, size_t len) {
 #if __STDC_HOSTED__
+
+void kln_wipe(void *memory, size_t len) {
     __builtin_memset(memory, 0, len);
     __asm__ volatile("" : : "r"(memory) : "memory");
-#else
-    for (volatile uint8_t *byte = memory; len; len--)
-        *byte++ = 0;
-#endif
 }
 
 void kln_copy(void *to, const void *from, size_t len) {
-#if __STDC_HOSTED__
     __builtin_memcpy(to, from, len);
-#else
-    const uint8_t *source = from;
-    for (volatile uint8_t *byte = to; len; len--)
-        *byte++ = *source++;
-#endif
 }
+
+#else
+
+/* The stores are volatile, or the compiler would turn the loops into calls of the C library. */
+typedef uint32_t __attribute__((may_alias)) any_word;
+
+void kln_wipe(void *memory, size_t len) {
+    volatile uint8_t *byte = memory;
+    for (; len >= 4 && (uintptr_t)byte % 4 == 0; len -= 4, byte += 4)
+        *(volatile any_word *)byte = 0;
+    while (len--)
+        *byte++ = 0;
+}
+
+void kln_copy(void *to, const void *from, size_t len) {
+    volatile uint8_t *byte = to;
+    const uint8_t *source = from;
+    if (((uintptr_t)to | (uintptr_t)from) % 4 == 0)
+        for (; len >= 4; len -= 4, byte += 4, source += 4)
+            *(volatile any_word *)byte = *(const any_word *)source;
+    while (len--)
+        *byte++ = *source++;
+}
+
+#endif
 
 void kln_words_from_bytes(uint32_t *words, size_t count, const uint8_t *bytes, size_t len) {
     kln_wipe(words, count * sizeof *words);

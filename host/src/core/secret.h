@@ -9,11 +9,25 @@
  * tests link their own definition, so that they check the same objects that ship. */
 void kln_declassify(const void *memory, size_t len);
 
-/* All ones if the low bit is set. The compiler cannot see that it has only two values, so it
- * cannot turn a selection into a branch. */
+/* Hides a mask's value from the compiler, which could otherwise turn a selection into a branch.
+ * MemorySanitizer loses track of a value in an asm statement, and so gets a slower barrier. */
+#ifdef __has_feature
+#if __has_feature(memory_sanitizer)
+#define KLN_CONCEAL(variable, constraint)                                                          \
+    do {                                                                                           \
+        volatile __typeof__(variable) concealed = variable;                                        \
+        variable = concealed;                                                                      \
+    } while (0)
+#endif
+#endif
+#ifndef KLN_CONCEAL
+#define KLN_CONCEAL(variable, constraint) __asm__("" : "+" constraint(variable))
+#endif
+
+/* All ones if the low bit is set. */
 static inline uint64_t kln_mask(uint64_t bit) {
     uint32_t low = -(uint32_t)(bit & 1);
-    __asm__("" : "+r"(low));
+    KLN_CONCEAL(low, "r");
     return (uint64_t)(int64_t)(int32_t)low;
 }
 
