@@ -107,7 +107,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "public_key": (_STATUS, *_ON, _POINT, *_IN),
     "private_key_check": (_STATUS, _HANDLE, *_IN),
     "ecdh": (_STATUS, *_ON, *_OUT, *_IN, _POINT, c_uint),
-    "ecmqv": (_STATUS, *_ON, *_OUT, *_IN, *_IN, _POINT, _POINT, _POINT),
+    "ecmqv": (_STATUS, *_ON, *_OUT, *_IN, *_IN, _POINT, _POINT, _POINT, c_uint),
     "ecdsa_sign": (_STATUS, *_ON, *_OUT, *_IN, *_IN, POINTER(CHash)),
     "ecdsa_sign_randomized": (_STATUS, *_ON, *_OUT, *_IN, *_IN, POINTER(CHash), _HANDLE),
     "ecdsa_verify": (_STATUS, *_ON, *_IN, _POINT, *_IN),

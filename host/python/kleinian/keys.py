@@ -209,7 +209,7 @@ class EllipticCurvePrivateKey:
         keys = (ephemeral_key.public_key(), peer_static_key, peer_ephemeral_key)
         points = [key._c_point(self.curve) for key in keys]
         secret, private = Output(), (*self._d, *ephemeral_key._d)
-        self.engine._run(lib.ecmqv, self.curve, *secret.arguments, *private, *points)
+        self.engine._run(lib.ecmqv, self.curve, *secret.arguments, *private, *points, 0)
         return secret.take()
 
     def sign(self, data: bytes, signature_algorithm: ECDSA) -> bytes:

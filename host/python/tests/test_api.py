@@ -49,6 +49,13 @@ def test_the_structures_have_the_layout_of_the_c_headers():
     subprocess.run(command, input=source, text=True, check=True)
 
 
+def test_the_prototypes_have_as_many_arguments_as_the_c_headers():
+    headers = "".join(path.read_text() for path in (ROOT / "host/include").rglob("*.h"))
+    declared = dict(re.findall(r"KLN_API [^(;]*\bkln_(\w+)\(([^)]*)\);", headers))
+    for name, (_, *arguments) in _native._PROTOTYPES.items():
+        assert len(arguments) == (declared[name] != "void") + declared[name].count(","), name
+
+
 @pytest.mark.parametrize("backend", kleinian.backends())
 def test_group_and_field_operations_agree_with_the_model(backend):
     engine, field = kleinian.software(backend), K163.field

@@ -13,6 +13,7 @@ import kleinian
 import pytest
 from kleinian.cli import console
 from kleinian_model.curves import CURVES, curve_by_name
+from kleinian_model.k4 import K4_149
 
 K163 = curve_by_name("K-163")
 COMMAND = [sys.executable, "-m", "kleinian"]
@@ -51,6 +52,12 @@ def test_a_scalar_may_be_given_in_z_tau(cli):
     assert "Koblitz" in cli("mul --curve B-163 --tau 1,2", status=2).error
 
 
+def test_the_curve_over_f4_is_served_too(cli):
+    x, y = K4_149.multiply(0x1234, K4_149.generator)
+    assert cli("mul --curve k4-149 --json 1234").json == [{"x": f"{x:076x}", "y": f"{y:076x}"}]
+    assert "k4-149" in cli("mul --curve k4-149 --device sim 1", status=2).error
+
+
 def test_every_method_and_back_end_can_be_chosen(cli):
     for backend in kleinian.backends():
         (info,) = cli(f"info --json --curve K-163 --backend {backend}").json
@@ -80,15 +87,23 @@ def test_a_batch_goes_on_after_a_refusal_and_keeps_its_order(cli):
 
 
 @pytest.mark.parametrize("name", ["K-163", "K-233"])
-@pytest.mark.parametrize("recoder", ["tnaf", "greedy", "block --width 6", "window --width 4"])
+@pytest.mark.parametrize(
+    "recoder", ["tnaf", "greedy", "block --width 6", "window --width 4", "three-base"]
+)
 def test_the_terms_of_an_expansion_add_up_to_the_product(cli, name, recoder):
     curve, k = curve_by_name(name), 3**100
     (answer,) = cli(f"expand --curve {name} --json --recoder {recoder} {k:x}").json
+
+    def times_tau_minus_mu(point):
+        return curve.add(curve.frobenius(point), curve.multiply(-curve.mu, point))
+
     total = None
-    for sign, a, b in answer["terms"]:
+    for sign, a, b, *c in answer["terms"]:
         point = curve.multiply(sign, curve.frobenius(curve.generator, a))
         for _ in range(b):
-            point = curve.add(curve.frobenius(point), curve.multiply(-curve.mu, point))
+            point = times_tau_minus_mu(point)
+        for _ in range(sum(c)):
+            point = curve.add(curve.frobenius(times_tau_minus_mu(point)), curve.negate(point))
         total = curve.add(total, point)
     assert total == curve.multiply(k, curve.generator)
 

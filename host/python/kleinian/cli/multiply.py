@@ -109,7 +109,7 @@ def expand(args: Namespace) -> int:
         recode(model, 0, *options)
     except ValueError as error:
         raise Unsupported(str(error)) from None
-    bases = ("t", "(t-1)" if model.mu == 1 else "(t+1)", "(t^2-t-1)")
+    bases = ("t", "(t-1)", "(t^2-t-1)") if model.mu == 1 else ("t", "(t+1)", "(t^2+t-1)")
     powers = 3 if args.recoder == "three-base" else 2
 
     def answer(request: Request | Refusal) -> _Answer | Refusal:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from cryptography.hazmat.primitives.hashes import SHA256
-from kleinian_model.curves import CURVES, TOY_CURVES, curve_by_name
+from kleinian_model.curves import curve_by_name
+from kleinian_model.k4 import K4_149
 
 from .. import ec
 from ..curve import Curve
@@ -17,7 +18,6 @@ from ..errors import (
     InputError,
     PointNotInSubgroup,
     PointNotOnCurve,
-    Unsupported,
 )
 from .console import DEVICE_FAILED, complain
 from .engines import chosen_curve, open_engine, served_curves
@@ -52,9 +52,7 @@ def _outcome(call: Callable[[], object]) -> object:
 
 
 def _checks(engine: Engine, curve: Curve) -> Iterator[_Check]:
-    if all(curve.name != known.name for known in CURVES + TOY_CURVES):
-        raise Unsupported(f"the self-test covers the curves of SEC 2, not {curve.name}")
-    model = curve_by_name(curve.name)
+    model = K4_149 if curve.name == K4_149.name else curve_by_name(curve.name)
     n, g = model.order, model.generator
     k = random.Random(curve.name).randrange(1, n)
     p, kg = model.multiply(3, g), model.multiply(k, g)

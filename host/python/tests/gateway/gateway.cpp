@@ -12,7 +12,7 @@
 static Vgateway *top;
 
 static void tick() {
-    static long budget = 5000000;
+    static long budget = 300000; // cycles
     if (!budget--)
         std::exit(1);
     for (int level : {1, 0}) {
@@ -84,6 +84,8 @@ int main(int argc, char **argv) {
         top->rst_i = cycle < 8;
         tick();
     }
+    write(0, offsetof(k163_t, control), K163__CONTROL__CLEAR_bm); // acknowledges the reset
+    write(1, offsetof(k283_t, control), K283__CONTROL__CLEAR_bm);
     submit<k163_t>(0, K163_CORE_WORDS, K163_COMMAND_LADDER, argv + 1);
     submit<k283_t>(1, K283_CORE_WORDS, K283_COMMAND_LADDER, argv + 4);
     print_result<k163_t>(0, K163_CORE_WORDS, K163__STATUS__DONE_bm);
