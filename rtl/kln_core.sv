@@ -1,5 +1,6 @@
-// The core without its bus: the front end and the engine. A top level adds a register block.
+// The core without its bus: the front end and the engines. A top level adds a register block.
 module kln_core
+  import kln_bus_pkg::Cores;
   import kln_config_pkg::M;
 #(
     parameter bit SingleClock = 1'b0
@@ -16,13 +17,14 @@ module kln_core
     output logic busy_o,
     output logic error_o
 );
-  logic abort, idle, scalar_valid, scalar_ready, start_valid, start_ready;
-  logic operand_read, operand_wide, result_write, result_index, done, infinity;
-  logic [31:0] scalar_word, engine_cycles;
-  logic [1:0] scalar_mode;
-  logic [2:0] operand_index;
-  logic [3:0] start_command, error;
-  logic [M-1:0] operand, result;
+  logic abort;
+  logic [Cores-1:0] idle, scalar_valid, scalar_ready, start_valid, start_ready;
+  logic [Cores-1:0] operand_read, operand_wide, result_write, result_index, done, infinity;
+  logic [Cores-1:0][31:0] scalar_word, engine_cycles;
+  logic [Cores-1:0][1:0] scalar_mode;
+  logic [Cores-1:0][2:0] operand_index;
+  logic [Cores-1:0][3:0] start_command, error;
+  logic [Cores-1:0][M-1:0] operand, result;
 
   kln_front_end u_front_end (
       .clk_i,
@@ -55,29 +57,31 @@ module kln_core
       .engine_cycles_i(engine_cycles)
   );
 
-  kln_engine u_engine (
-      .clk_i,
-      .rst_i,
-      .conv_clk_i(SingleClock ? clk_i : conv_clk_i),
-      .abort_i(abort),
-      .idle_o(idle),
-      .scalar_valid_i(scalar_valid),
-      .scalar_ready_o(scalar_ready),
-      .scalar_word_i(scalar_word),
-      .scalar_mode_i(scalar_mode),
-      .start_valid_i(start_valid),
-      .start_ready_o(start_ready),
-      .start_command_i(start_command),
-      .operand_read_o(operand_read),
-      .operand_index_o(operand_index),
-      .operand_i(operand),
-      .operand_wide_i(operand_wide),
-      .result_write_o(result_write),
-      .result_index_o(result_index),
-      .result_o(result),
-      .done_o(done),
-      .error_o(error),
-      .infinity_o(infinity),
-      .engine_cycles_o(engine_cycles)
-  );
+  for (genvar i = 0; i < Cores; i++) begin : gen_engine
+    kln_engine u_engine (
+        .clk_i,
+        .rst_i,
+        .conv_clk_i(SingleClock ? clk_i : conv_clk_i),
+        .abort_i(abort),
+        .idle_o(idle[i]),
+        .scalar_valid_i(scalar_valid[i]),
+        .scalar_ready_o(scalar_ready[i]),
+        .scalar_word_i(scalar_word[i]),
+        .scalar_mode_i(scalar_mode[i]),
+        .start_valid_i(start_valid[i]),
+        .start_ready_o(start_ready[i]),
+        .start_command_i(start_command[i]),
+        .operand_read_o(operand_read[i]),
+        .operand_index_o(operand_index[i]),
+        .operand_i(operand[i]),
+        .operand_wide_i(operand_wide[i]),
+        .result_write_o(result_write[i]),
+        .result_index_o(result_index[i]),
+        .result_o(result[i]),
+        .done_o(done[i]),
+        .error_o(error[i]),
+        .infinity_o(infinity[i]),
+        .engine_cycles_o(engine_cycles[i])
+    );
+  end
 endmodule

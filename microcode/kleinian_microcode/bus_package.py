@@ -55,12 +55,14 @@ def _write_constants(build: Build, directory: Path) -> Path:
     counts = sum(len(modes) << 2 * code for code, modes in build.commands.items())
     scalar_modes = sum(modes[0] << 2 * code for code, modes in build.commands.items() if modes)
     assert all(len(set(modes)) <= 1 for modes in build.commands.values())
-    queue = build.parameters.queue
+    cores = build.parameters.cores
+    slots = build.parameters.queue // cores
     declarations = [
         sv.integer("AddressBits", ADDRESS_BITS),
-        sv.integer("Slots", queue),
-        sv.integer("SlotBits", sv.bits_for(queue)),
-        sv.integer("PendingBits", queue.bit_length()),
+        sv.integer("Cores", cores),
+        sv.integer("Slots", slots) + "  // of each engine",
+        sv.integer("SlotBits", sv.bits_for(slots)),
+        sv.integer("PendingBits", slots.bit_length()),
         sv.integer("WordBits", sv.bits_for(max(build.words, 3))),  # a record has three words
         sv.flag("WideOperands", build.operand_latency < build.words + 2),
         sv.vector("UsedWords", 32, 2**build.words - 1),
@@ -74,6 +76,7 @@ def _write_constants(build: Build, directory: Path) -> Path:
             sv.vector(sv.camel_case(f"record_{name}"), 2, offsets[name] % _ROW_BYTES // 4)
             for name in ("engine_cycles", "submitted_at", "finished_at")
         ),
+        f"typedef logic [{sv.bits_for(cores) - 1}:0] lane_t;",
         "typedef logic [SlotBits-1:0] slot_t;",
         "typedef logic [WordBits-1:0] word_index_t;",
     ]

@@ -154,6 +154,8 @@ def _check(curve: Curve, p: Parameters) -> None:
     within("depth", 4, 6)
     within("cores", 1, 4)
     within("queue", p.cores, 8)
+    if p.queue % p.cores:
+        raise ValueError(f"queue = {p.queue} must be a multiple of cores = {p.cores}")
     if p.recoder != "none" and not curve.is_koblitz:
         raise ValueError(
             f"recoder = {p.recoder} needs a Koblitz curve, and {curve.name} is not one"

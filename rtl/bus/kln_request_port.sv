@@ -1,5 +1,5 @@
 // The write side of the request window. It stores a word in the open slot, submits the slot, or
-// refuses. The wiper shares its way into the memories, and goes first.
+// refuses.
 module kln_request_port
   import kln_bus_pkg::*;
   import kln_config_pkg::*;
@@ -13,26 +13,18 @@ module kln_request_port
     input  logic [31:0] data_i,
     output logic        ack_o,
 
-    input  logic         stall_i,
-    input  logic         locked_i,     // an earlier refusal stands
-    input  logic         full_i,
-    input  slot_t        open_slot_i,
-    output logic         submit_o,
-    output logic   [3:0] command_o,
-    output error_e       refusal_o,    // ErrorNone except beside ack_o
+    input  logic   stall_i,
+    input  logic   locked_i,  // an earlier refusal stands
+    input  logic   full_i,
+    output error_e refusal_o, // ErrorNone except beside ack_o
 
-    input logic              wipe_i,       // only with stall_i
-    input slot_t             wipe_slot_i,
-    input logic        [2:0] wipe_row_i,
-    input word_index_t       wipe_word_i,
-
-    output logic        [ 3:0] operand_strobe_o,
-    output logic        [ 3:0] scalar_strobe_o,
-    output logic               write_wipe_o,
-    output slot_t              write_slot_o,
-    output logic        [ 2:0] write_row_o,
-    output word_index_t        write_word_o,
-    output logic        [31:0] write_data_o
+    output logic submit_o,
+    output logic [3:0] command_o,
+    output logic [3:0] operand_strobe_o,
+    output logic [3:0] scalar_strobe_o,
+    output logic [2:0] row_o,
+    output word_index_t word_o,
+    output logic [31:0] data_o
 );
   localparam int TopScalarBits = ScalarBits - 32 * (Words - 1);
 
@@ -77,14 +69,7 @@ module kln_request_port
   assign submit_o = accept && is_command;
   assign command_o = data_q[3:0];
   assign store = accept && !is_command;
-
-  always_ff @(posedge clk_i) begin
-    operand_strobe_o <= {4{wipe_i}} | ({4{store && !is_scalar}} & strobe_q);
-    scalar_strobe_o <= {4{wipe_i}} | ({4{store && is_scalar}} & strobe_q);
-    write_wipe_o <= wipe_i;
-    write_slot_o <= wipe_i ? wipe_slot_i : open_slot_i;
-    write_row_o <= wipe_i ? wipe_row_i : row_q;
-    write_word_o <= wipe_i ? wipe_word_i : word_q[WordBits-1:0];
-    write_data_o <= stall_i ? '0 : data_q;
-  end
+  assign operand_strobe_o = store && !is_scalar ? strobe_q : '0;
+  assign scalar_strobe_o = store && is_scalar ? strobe_q : '0;
+  assign {row_o, word_o, data_o} = {row_q, word_q[WordBits-1:0], data_q};
 endmodule

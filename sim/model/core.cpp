@@ -1,5 +1,6 @@
 // kln_top behind an AXI4-Lite master, as a transport for the driver. The clocks run only inside
 // the transport's calls, so the host takes no time and every run gives the same cycles.
+#include <algorithm>
 #include <kleinian/device.h>
 
 #include "clocked.h"
@@ -20,32 +21,33 @@ class Core : public Clocked {
         reset(kResetCycles);
     }
 
-    // The slave's ready signals do not depend on its inputs, so they can be read before the edge.
-    // Like many masters, this one ignores error responses.
-    kln_status access(uint32_t offset, const uint32_t *outgoing, uint32_t *incoming) {
-        top.s_axil_awaddr = top.s_axil_araddr = offset & 0xfff;
-        top.s_axil_wdata = outgoing ? *outgoing : 0;
-        top.s_axil_awvalid = top.s_axil_wvalid = outgoing != nullptr;
-        top.s_axil_arvalid = incoming != nullptr;
-        for (unsigned i = 0; i < kAccessCycles; i++) {
-            bool awready = top.s_axil_awready, wready = top.s_axil_wready;
-            bool arready = top.s_axil_arready;
-            bool answered = top.s_axil_bvalid || top.s_axil_rvalid;
-            uint32_t data = top.s_axil_rdata;
-            // A reset swallows the access without a word, which is the worst case for a driver.
-            bool was_reset = step();
-            if (answered || was_reset) {
-                withdraw();
-                if (incoming)
-                    *incoming = was_reset ? 0 : data;
-                return KLN_OK;
+    // One of `outgoing` and `incoming` is null. Each word is offered as soon as the slave has taken
+    // the one before. Its ready signals do not depend on its inputs, so they can be read before the
+    // edge. Like many masters, this one ignores error responses.
+    kln_status transfer(uint32_t offset, const uint32_t *outgoing, uint32_t *incoming,
+                        size_t count) {
+        size_t addresses = 0, data = 0, answers = 0;
+        for (unsigned waited = 0; answers < count && waited < kAccessCycles; waited++) {
+            top.s_axil_awaddr = top.s_axil_araddr = (offset + 4 * addresses) & 0xfff;
+            top.s_axil_arvalid = incoming && addresses < count;
+            top.s_axil_awvalid = outgoing && addresses < count;
+            top.s_axil_wvalid = outgoing && data < count;
+            top.s_axil_wdata = top.s_axil_wvalid ? outgoing[data] : 0;
+            addresses += (top.s_axil_arvalid & top.s_axil_arready) |
+                         (top.s_axil_awvalid & top.s_axil_awready);
+            data += top.s_axil_wvalid & top.s_axil_wready;
+            if (incoming && top.s_axil_rvalid)
+                incoming[answers++] = top.s_axil_rdata;
+            answers += top.s_axil_bvalid;
+            // A reset swallows what is in flight without a word: the worst case for a driver.
+            if (step()) {
+                for (addresses = data = std::max(addresses, data); answers < addresses; answers++)
+                    if (incoming)
+                        incoming[answers] = 0;
             }
-            top.s_axil_awvalid &= !awready;
-            top.s_axil_wvalid &= !wready;
-            top.s_axil_arvalid &= !arready;
         }
         withdraw();
-        return KLN_ERR_TIMEOUT;
+        return answers == count ? KLN_OK : KLN_ERR_TIMEOUT;
     }
 
     // Returns whether this cycle was a reset.
@@ -72,17 +74,11 @@ Core &core(void *context) {
 }
 
 kln_status read_words(void *context, uint32_t offset, uint32_t *words, size_t count) {
-    kln_status status = KLN_OK;
-    for (size_t i = 0; i < count && !status; i++, offset += 4)
-        status = core(context).access(offset, nullptr, &words[i]);
-    return status;
+    return core(context).transfer(offset, nullptr, words, count);
 }
 
 kln_status write_words(void *context, uint32_t offset, const uint32_t *words, size_t count) {
-    kln_status status = KLN_OK;
-    for (size_t i = 0; i < count && !status; i++, offset += 4)
-        status = core(context).access(offset, &words[i], nullptr);
-    return status;
+    return core(context).transfer(offset, words, nullptr, count);
 }
 
 kln_status wait_for_interrupt(void *context) {

@@ -14,6 +14,7 @@ BUILDS = [
     make_build("toy11", "fast"),
     make_build("toy11", "paper"),
     make_build("toy11", "small"),
+    make_build("toy11", "fast", {"cores": 3}),
     pytest.param(make_build("toy13", "fast"), marks=pytest.mark.slow),
     pytest.param(make_build("toy13", "paper"), marks=pytest.mark.slow),
 ]

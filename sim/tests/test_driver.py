@@ -17,6 +17,7 @@ from kleinian_model.commands import Command, Error, ScalarMode
 BUILDS = [
     pytest.param(make_build("K-163", "fast"), id="wide"),
     pytest.param(make_build("K-163", "paper", {"queue": 3}), id="serial"),
+    pytest.param(make_build("toy19", "fast", {"cores": 3}), id="three-cores"),
     pytest.param(make_build("K-571", "small"), id="longest", marks=pytest.mark.slow),
     pytest.param(make_build("toy11", "fast", {"queue": 4}), id="shortest", marks=pytest.mark.slow),
 ]

@@ -179,7 +179,11 @@ async def the_outputs_follow_the_status(dut):
 
 def signals(scope):
     for child in scope:
-        if child._name in ("u_engine", "result", "result_i"):  # the stub wipes nothing
+        if child._name.partition("[")[0] in (
+            "gen_engine",
+            "result",
+            "result_i",
+        ):  # the stub wipes nothing
             continue
         if isinstance(child, HierarchyObject | HierarchyArrayObject | ArrayObject):
             yield from signals(child)
@@ -261,7 +265,7 @@ async def reads_and_writes_may_overlap(dut):
     [
         ("kln_top", make_build("K-163", "fast")),
         ("kln_apb_top", make_build("K-163", "small")),
-        pytest.param("kln_top", make_build("K-233", "paper"), marks=pytest.mark.slow),
+        pytest.param("kln_top", make_build("K-233", "paper", {"cores": 2}), marks=pytest.mark.slow),
         pytest.param(
             "kln_apb_top", make_build("K-409", "fast", {"queue": 3}), marks=pytest.mark.slow
         ),
