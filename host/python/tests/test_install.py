@@ -24,7 +24,8 @@ def run(*command, status=0, **options):
 
 def pip_install(route):
     """Installs a copy of the sources into ./venv, and deletes the copy."""
-    for name in run("git", "ls-files", "-z", cwd=ROOT).stdout.split("\0"):
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in run(*listing, cwd=ROOT).stdout.split("\0"):
         if (ROOT / name).is_file():
             Path("source", name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, Path("source", name))

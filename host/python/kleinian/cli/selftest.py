@@ -77,12 +77,15 @@ def _checks(engine: Engine, curve: Curve) -> Iterator[_Check]:
     yield "decompression", partial(engine.decode_point, curve, curve.encode_point(kp, True)), kp
 
     refusals = {
-        "out of range": ((p[0] ^ model.field.modulus, p[1]), CoordinateOutOfRange),
+        "out of range": ((p[0] | 1 << 8 * curve.field_bytes - 1, p[1]), CoordinateOutOfRange),
         "off the curve": ((p[0], p[1] ^ 1), PointNotOnCurve),
         "outside the subgroup": (model.add(p, model.lift(0)), PointNotInSubgroup),
     }
     for label, (point, error) in refusals.items():
         yield f"a point {label}", partial(engine.mul, curve, k, point), error
+
+    if model is K4_149:
+        return  # no standard defines protocols on it
 
     def exchange() -> bytes:
         peer = ec.EllipticCurvePublicKey(curve, p, engine)
