@@ -85,8 +85,8 @@ class Machine:
             return (63, 63) if self.parallel else (63,)
         if not self.parallel:
             return (1,)
-        long = 5 if self.curve.m <= 239 else 4
-        return (long, 2) if self.build.has_converter else (long,)
+        # A fifth squaring in a cycle would be the critical path, and save 3 cycles on K-163.
+        return (4, 2) if self.build.has_converter else (4,)
 
     def frobenius_cycles(self, unit: int, squarings: int) -> int:
         whole, rest = divmod(squarings, self.strides[unit])

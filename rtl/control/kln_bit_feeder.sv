@@ -5,7 +5,7 @@ module kln_bit_feeder
   import kln_converter_pkg::term_t;
 (
     input logic clk_i,
-    input logic flush_i,
+    input logic restart_i, // before each scalar and after each request
 
     input  logic        word_valid_i,
     output logic        word_ready_o,
@@ -26,7 +26,7 @@ module kln_bit_feeder
 
   always_ff @(posedge clk_i) begin
     if (take) {index_q, previous_q} <= {index_q - 1'b1, current};
-    if (flush_i || take && term_o.last) begin
+    if (restart_i) begin
       index_q <= $bits(index_q)'(ScalarBits - 1);
       previous_q <= 1'b0;
     end

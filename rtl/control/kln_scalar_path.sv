@@ -40,7 +40,7 @@ module kln_scalar_path
 
   kln_bit_feeder u_feeder (
       .clk_i,
-      .flush_i,
+      .restart_i   (opens || clear_i),
       .word_valid_i(word_valid_i && as_bits),
       .word_ready_o(bit_word_ready),
       .word_i,
