@@ -1,5 +1,5 @@
-# The C library. This file also works alone, with only make, a C compiler and Python:
-#     make -f mk/host.mk library HOST_BUILD=DIR
+# The C library and its benchmark. They also build without the rest of the Makefile:
+#     make -f mk/host.mk -f mk/registers.mk library HOST_BUILD=DIR
 HOST_PYTHON ?= $(or $(PYTHON),python3)
 HOST_BUILD  ?= build/host
 CFLAGS      ?= -O2
@@ -9,6 +9,9 @@ HOST_INCLUDES := -Ihost/include -Ihost/src -I$(HOST_BUILD)/generated
 HOST_CFLAGS    = -std=gnu11 -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections \
                  $(HOST_WARNINGS) $(HOST_INCLUDES) $(CPPFLAGS) $(CFLAGS)
 HOST_LIBS     := -ldl -pthread
+
+# A user's newer compiler may warn; ours may not.
+test test-full: HOST_WARNINGS += -Werror
 
 HOST_LIBRARY     := $(HOST_BUILD)/libkleinian.a $(HOST_BUILD)/libkleinian.so
 HOST_TOY_LIBRARY := $(HOST_BUILD)/toy/libkleinian.a $(HOST_BUILD)/toy/libkleinian.so
@@ -35,17 +38,20 @@ HOST_OBJECTS := $(HOST_SOURCES:host/%.c=$(HOST_BUILD)/%.o) \
 HOST_TOY_OBJECTS := $(filter-out $(GENERATED_TOY:toy/%.c=$(HOST_BUILD)/generated/%.o),$(HOST_OBJECTS)) \
                     $(GENERATED_TOY:%.c=$(HOST_BUILD)/generated/%.o)
 
+# Each output is renamed into place, so that a second make or a running program never sees half.
+COMPILE = @echo "compile $<"; \
+          $(CC) $(HOST_CFLAGS) -MMD -MP -MT $@ -MF $(@:.o=.d) -c $< -o $@.$$$$ && mv $@.$$$$ $@
+
 $(HOST_BUILD)/generated/%.o: $(HOST_BUILD)/generated/%.c
-	$(CC) $(HOST_CFLAGS) -MMD -MP -c $< -o $@
+	$(COMPILE)
 
 $(HOST_BUILD)/%.o: host/%.c
 	@mkdir -p $(@D)
-	$(CC) $(HOST_CFLAGS) -MMD -MP -c $< -o $@
+	$(COMPILE)
 
 $(HOST_LIBRARY): $(HOST_OBJECTS)
 $(HOST_TOY_LIBRARY): $(HOST_TOY_OBJECTS)
 
-# Each library is renamed into place, so that a program that has the old one open lives on.
 $(HOST_BUILD)/libkleinian.a $(HOST_BUILD)/toy/libkleinian.a:
 	@mkdir -p $(@D)
 	@echo "archive $@"

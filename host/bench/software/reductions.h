@@ -14,7 +14,7 @@ INLINE void finish(uint64_t (*results)[16], const vec *value) {
 
 INLINE void product(uint64_t (*results)[16], const kln_fe *in, reduction kind) {
     vec column[COLUMNS], value[BLOCKS];
-    clear_columns(column);
+    clear(column, COLUMNS);
     accumulate_lanes(column, &in[0], &in[1], &in[2], &in[3]);
     reduce_by(value, column, kind);
     finish(results, value);

@@ -16,6 +16,10 @@ from . import bench, curve_table, fields, groups
 from .literals import HEADER
 
 
+def _curve(name: str) -> Curve:
+    return K4_149 if name.lower() == K4_149.name else curve_by_name(name)
+
+
 def _sources(curves: Sequence[Curve], with_kernels: Sequence[Curve]) -> dict[str, str]:
     sources = {"curves.c": curve_table.source(curves), "groups.c": groups.source(curves)}
     for curve in with_kernels:
@@ -38,9 +42,10 @@ def _write(directory: Path, sources: dict[str, str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Write the generated C sources of the library.")
     parser.add_argument("directory", type=Path)
-    parser.add_argument("--curve", action="append", type=curve_by_name, help="only this curve")
+    parser.add_argument("--curve", action="append", type=_curve, help="only this curve")
     arguments = parser.parse_args()
-    curves = arguments.curve or (*CURVES, K4_149)
+    # kln_curve_at needs the SEC 2 curves first.
+    curves = sorted(arguments.curve or (*CURVES, K4_149), key=lambda curve: curve.oid is None)
     _write(arguments.directory, _sources(curves, curves))
     if not arguments.curve:
         _write(arguments.directory / "toy", _sources((*curves, *TOY_CURVES), TOY_CURVES))

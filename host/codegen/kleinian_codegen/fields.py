@@ -73,7 +73,9 @@ def descriptor(field: Field) -> str:
     increments = [after - before for before, after in zip(chain, chain[1:], strict=False)]
     # Those of the inversion, the maps of the interleaved tau-NAF, and 0 for the half-trace.
     squarings = {*increments, *(() if quadratic else (m // 2, m // 3, m // 4))}
-    maps = sorted(times for times in squarings if times >= 2 * count) + ([] if quadratic else [0])
+    maps = sorted(times for times in squarings if times >= field.exponents[0] // 30 + 4) + (
+        [] if quadratic else [0]
+    )
     rows = (f"{{{times}, &once_{m}[{i}], tables_{m}[{i}]}}" for i, times in enumerate(maps))
     kernels = [f"kln_kernel_{m}_{backend}" for backend in BACKENDS]
     members = struct(
@@ -87,7 +89,7 @@ def descriptor(field: Field) -> str:
         map_count=f"KLN_FULL * {len(maps)}",
         kernels=array([f"&{kernels[0]}", *(f"IF_X86(&{kernel})" for kernel in kernels[1:])]),
     )
-    entries = 256 * count * ((count + 1) // 2)
+    entries = (128 if quadratic else 256) * count * ((count + 1) // 2)
     return (
         f"extern const kln_kernel {', '.join(kernels)};\n"
         "#if KLN_FULL\n"

@@ -20,6 +20,13 @@ static kln_status accepts(kln_engine *engine, const kln_curve *curve) {
     return engine == refusing_engine ? KLN_ERR_BACKEND : KLN_OK;
 }
 
+static void set_context(kln_context *c, kln_backend backend, const kln_curve *curve) {
+    c->curve = curve;
+    c->group = kln_groups[curve->index];
+    c->field = c->group->field;
+    c->kernel = c->field->kernels[backend];
+}
+
 kln_status kln_context_init(kln_context *c, kln_engine *engine, const kln_curve *curve) {
     if (!engine || !curve)
         return KLN_ERR_ARGUMENT;
@@ -27,10 +34,7 @@ kln_status kln_context_init(kln_context *c, kln_engine *engine, const kln_curve 
         return KLN_ERR_UNSUPPORTED;
     if (engine == refusing_engine)
         return KLN_ERR_BACKEND;
-    c->curve = curve;
-    c->group = kln_groups[curve->index];
-    c->field = c->group->field;
-    c->kernel = c->field->kernels[engine - engines];
+    set_context(c, (kln_backend)(engine - engines), curve);
     return KLN_OK;
 }
 
@@ -179,4 +183,9 @@ kln_engine *kln_software(void) {
 #else
     return &engines[KLN_PORTABLE];
 #endif
+}
+
+void kln_context_default(kln_context *c, const kln_curve *curve) {
+    if (!KLN_FULL || kln_context_init(c, kln_software(), curve))
+        set_context(c, KLN_PORTABLE, curve);
 }

@@ -9,7 +9,7 @@
 
 #define KLN_MAX_CHAIN 14
 
-/* The table of a linear map, built at its first use: 256 * words entries of one element each. */
+/* The table of a linear map, built at its first use: 16 elements for each nibble of its input. */
 typedef struct kln_map {
     unsigned squarings; /* 0 for the half-trace */
     kln_once *once;
@@ -48,5 +48,8 @@ typedef struct kln_context {
 
 /* KLN_ERR_UNSUPPORTED if the engine is a device. */
 kln_status kln_context_init(kln_context *context, kln_engine *engine, const kln_curve *curve);
+
+/* For calls that take no engine. In firmware it links the kernel, but none of the methods. */
+void kln_context_default(kln_context *context, const kln_curve *curve);
 
 #endif

@@ -99,10 +99,10 @@ static void half_trace(const kln_context *c, kln_fe *r, const kln_fe *a) {
 #if KLN_FULL
 
 static void build_map(const kln_context *c, const kln_map *map) {
-    unsigned blocks = kln_fe_blocks(c);
-    for (unsigned bit = 0; bit < 64 * c->field->words; bit++) {
+    unsigned blocks = kln_fe_blocks(c), stride = c->field->quadratic ? 2 : 1;
+    for (unsigned bit = 0; bit < 64 * c->field->words / stride; bit++) {
         kln_fe image = kln_fe_zero;
-        image.word[bit / 64] = (uint64_t)1 << bit % 64;
+        image.word[bit / 64 * stride] = (uint64_t)1 << bit % 64;
         if (map->squarings)
             c->kernel->square(&image, &image, map->squarings);
         else
@@ -136,12 +136,20 @@ static bool apply_map(const kln_context *c, kln_fe *r, const kln_fe *a, unsigned
 #define apply_map(c, r, a, squarings, secrecy) ((void)(secrecy), false)
 #endif
 
-void kln_fe_multisquare(const kln_context *c, kln_fe *r, const kln_fe *a, unsigned times,
-                        kln_secrecy secrecy) {
+static void multisquare_in_base_field(const kln_context *c, kln_fe *r, const kln_fe *a,
+                                      unsigned times, kln_secrecy secrecy) {
     /* Below this, squarings are faster than a pass over the table. */
-    unsigned worthwhile = (secrecy == KLN_SECRET ? 5 : 2) * c->field->words;
+    unsigned worthwhile = (secrecy == KLN_SECRET ? 5 : 2) * c->field->degree / 60 + 4;
     if (times < worthwhile || !apply_map(c, r, a, times, secrecy))
         c->kernel->square(r, a, times);
+}
+
+void kln_fe_multisquare(const kln_context *c, kln_fe *r, const kln_fe *a, unsigned times,
+                        kln_secrecy secrecy) {
+    if (c->field->quadratic)
+        c->kernel->square(r, a, times);
+    else
+        multisquare_in_base_field(c, r, a, times, secrecy);
 }
 
 /* a^(2^degree - 2). Link i of the chain is a^(2^length[i] - 1). */
@@ -153,7 +161,7 @@ static void invert_in_base_field(const kln_context *c, kln_fe *r, const kln_fe *
     length[0] = 1;
     for (unsigned i = 0; i < steps; i++) {
         unsigned other = c->field->chain[i];
-        kln_fe_multisquare(c, &link[i + 1], &link[i], length[other], secrecy);
+        multisquare_in_base_field(c, &link[i + 1], &link[i], length[other], secrecy);
         kln_fe_mul(c, &link[i + 1], &link[i + 1], &link[other]);
         length[i + 1] = length[i] + length[other];
     }

@@ -14,6 +14,7 @@ typedef struct kln_kernel {
                  const kln_fe *d);
     void (*square)(kln_fe *r, const kln_fe *a, unsigned times);
     void (*square2)(kln_fe *r, const kln_fe *a, kln_fe *s, const kln_fe *b, unsigned times);
+    void (*frobenius)(kln_projective *r, const kln_projective *p, unsigned times);
     void (*canonical)(kln_fe *r, const kln_fe *a);
 
     /* From (X0, Z0, X1, Z1) for jP and (j + 1)P, takes in the bits of k; x is that of P. */

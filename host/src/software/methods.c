@@ -5,7 +5,8 @@
 enum {
     SECRET = KLN_METHOD_CONSTANT_TIME,
     BASE = KLN_METHOD_MUL_BASE,
-    ALL = KLN_METHOD_MUL | KLN_METHOD_MUL_BASE | KLN_METHOD_DOUBLE_MUL,
+    DOUBLE = KLN_METHOD_DOUBLE_MUL,
+    ALL = KLN_METHOD_MUL | BASE | DOUBLE,
 };
 
 #define LADDER {{"ladder", SECRET | ALL, 0}, kln_ladder, NULL, {0}}
@@ -13,7 +14,8 @@ enum {
 
 #if KLN_FULL
 
-#define COMB {{"comb", SECRET | BASE, 0}, kln_comb, NULL, {0}}
+/* In uP + vQ, the comb leaves a point other than G to the ladder. */
+#define COMB {{"comb", SECRET | BASE | DOUBLE, 0}, kln_comb, NULL, {0}}
 #define NAF(name, use_kim_kim)                                                                     \
     {                                                                                              \
         {name, ALL, 0}, NULL, kln_naf, {                                                           \
@@ -27,9 +29,9 @@ enum {
             .width = w, .streams = s                                                               \
         }                                                                                          \
     }
-#define BASE_TNAF(name, s)                                                                         \
+#define TNAF_FOR(name, flags, s)                                                                   \
     {                                                                                              \
-        {name, BASE, 0}, NULL, kln_tnaf, {                                                         \
+        {name, flags, 0}, NULL, kln_tnaf, {                                                        \
             .width = 5, .streams = s                                                               \
         }                                                                                          \
     }
@@ -52,12 +54,18 @@ enum {
         }                                                                                          \
     }
 
-static const kln_software_method random_curves[] = {
-    COMB, NAF("naf-kk", true), NAF("naf-ld", false), LADDER, END,
-};
+#define KIM_KIM NAF("naf-kk", true)
+#define LOPEZ_DAHAB NAF("naf-ld", false)
+
+/* With a carry-less multiplier the depth of a formula counts for more than its products, and the
+ * ladder wins. Without one the NAF does, in the formulas that suit the curve's a. */
+static const kln_software_method random_curves[] = {COMB, LADDER, KIM_KIM, LOPEZ_DAHAB, END};
+static const kln_software_method portable_a_one[] = {COMB, KIM_KIM, LOPEZ_DAHAB, LADDER, END};
+static const kln_software_method portable_any_a[] = {COMB, LOPEZ_DAHAB, KIM_KIM, LADDER, END};
 
 static const kln_software_method koblitz_curves[] = {
-    BASE_TNAF("tnaf-base", 4),
+    TNAF_FOR("tnaf-base", BASE, 4),
+    TNAF_FOR("tnaf-double", DOUBLE, 2),
     BASE_REGULAR(7),
     KLEINIAN,
     TNAF("tnaf-s2", 5, 2),
@@ -69,9 +77,9 @@ static const kln_software_method koblitz_curves[] = {
     TNAF("tnaf-w3", 3, 1),
     TNAF("tnaf-w2", 2, 1),
     LEFT("regular", 5),
+    RIGHT("regular-rtl", 5),
     LEFT("regular-w6", 6),
     LEFT("regular-w4", 4),
-    RIGHT("regular-rtl", 5),
     LADDER,
     END,
 };
@@ -81,18 +89,20 @@ static const kln_software_method koblitz4_curves[] = {
     LEFT("regular-w3", 3),
     RIGHT("regular-w3-rtl", 3),
     LEFT("regular-w4", 4),
-    LEFT("regular-w2", 2),
     RIGHT("regular-w2-rtl", 2),
+    LEFT("regular-w2", 2),
     RIGHT("regular-w4-rtl", 4),
     LADDER,
     END,
 };
 
 static const kln_software_method *list_for(kln_backend backend, const kln_curve *curve) {
-    (void)backend;
-    return curve->family == KLN_FAMILY_RANDOM    ? random_curves
-           : curve->family == KLN_FAMILY_KOBLITZ ? koblitz_curves
-                                                 : koblitz4_curves;
+    if (curve->family != KLN_FAMILY_RANDOM)
+        return curve->family == KLN_FAMILY_KOBLITZ ? koblitz_curves : koblitz4_curves;
+    if (backend != KLN_PORTABLE)
+        return random_curves;
+    return kln_groups[curve->index]->coefficients.a.kind == KLN_ONE ? portable_a_one
+                                                                    : portable_any_a;
 }
 
 #else

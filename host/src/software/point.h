@@ -46,8 +46,7 @@ static inline void kln_affine_frobenius(const kln_context *c, kln_affine *r, con
 
 static inline void kln_projective_frobenius(const kln_context *c, kln_projective *r,
                                             const kln_projective *p, unsigned times) {
-    c->kernel->square2(&r->x, &p->x, &r->z, &p->z, times);
-    c->kernel->square(&r->u, &p->u, times);
+    c->kernel->frobenius(r, p, times);
 }
 
 /* Makes finite, public points affine with one inversion; in lambda coordinates on request. */

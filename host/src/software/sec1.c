@@ -7,8 +7,7 @@ enum { FORM_INFINITY = 0, FORM_COMPRESSED = 2, FORM_UNCOMPRESSED = 4, FORM_HYBRI
 
 static unsigned compression_bit(const kln_curve *curve, const kln_point *point) {
     kln_context context;
-    if (kln_context_init(&context, kln_software(), curve))
-        kln_context_init(&context, kln_backend_at(0), curve);
+    kln_context_default(&context, curve);
     return kln_compression_bit(&context, point);
 }
 

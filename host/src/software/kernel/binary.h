@@ -37,7 +37,8 @@ INLINE void fold_by_shifting(vec *column) {
     UNROLLED_FOR (int top = WORDS; top > 0; top -= step) {
         const int k = top < step ? 0 : top - step;
         vec high = top - k == 2 ? merged(column, WORDS + k) : merged_word(column, WORDS + k);
-        vec sum[WORDS] = {ZERO};
+        vec sum[WORDS];
+        clear(sum, WORDS);
         UNROLLED_FOR (size_t i = 0; i < sizeof taps / sizeof *taps; i++) {
             sum[taps[i] / 64] ^= high << taps[i] % 64;
             if (taps[i] % 64)
@@ -93,9 +94,9 @@ INLINE void square_in_place(vec *a) {
 
 OUTLINE void canonical(kln_fe *r, const kln_fe *a) {
     static const int taps[] = TAPS;
-    uint64_t word[2 * BLOCKS + 1] = {0};
-    UNROLLED_FOR (int i = 0; i < WORDS; i++) {
-        word[i] = a->word[i];
+    uint64_t word[2 * BLOCKS + 1];
+    UNROLLED_FOR (int i = 0; i <= 2 * BLOCKS; i++) {
+        word[i] = i < WORDS ? a->word[i] : 0;
     }
     /* A real field takes one round: its excess is in one word, and lands below x^m. */
     for (int top = 64 * WORDS, low; top > DEGREE; top = low) {

@@ -7,40 +7,47 @@
  * It fails only if the two points differ by the point of order 2.
  */
 
-/* From xx = X1 X2 and zz = Z1 Z2. */
-OUTLINE void finish_sum(const kln_coefficients *curve, kln_projective *r, kln_fe *xx,
-                        const kln_fe *zz, const kln_fe *u1, const kln_fe *t1, const kln_fe *u2,
-                        const kln_fe *t2) {
-    kln_fe scaled, tt, v1, v2, uu, vv, bzz;
-    bool needs_tt = curve->a.kind != KLN_ZERO;
-    add(&v1, u1, t1);
+/* tt = T1 T2, unless a = 0, and scaled = sqrt(b) zz. */
+INLINE void curve_terms(const kln_coefficients *curve, kln_fe *tt, kln_fe *scaled, const kln_fe *t1,
+                        const kln_fe *t2, const kln_fe *zz) {
+#ifdef QUADRATIC
+    hot_mul(tt, t1, t2);
+    scale_in_subfield(scaled, &curve->sqrt_b, zz);
+#else
+    copy(scaled, zz);
+    if (curve->b.kind != KLN_ONE)
+        mul2(scaled, zz, &curve->sqrt_b.value, tt, t1, t2);
+    else if (curve->a.kind != KLN_ZERO)
+        mul(tt, t1, t2);
+#endif
+}
+
+/* The sum of p and the point with these X2, U2 and T2, given zz = Z1 Z2. */
+OUTLINE void finish_sum(const kln_coefficients *curve, kln_projective *r, const kln_projective *p,
+                        const kln_fe *x2, const kln_fe *zz, const kln_fe *u2, const kln_fe *t2) {
+    kln_fe t1, tt, xx, scaled, bzz, v1, v2, uu, vv;
+    hot_mul2(&t1, &p->x, &p->z, &xx, &p->x, x2);
+    add(&v1, &p->u, &t1);
     add(&v2, u2, t2);
-    if (curve->b.kind != KLN_ONE) {
-        mul2(&scaled, zz, &curve->sqrt_b.value, &tt, t1, t2);
-        zz = &scaled;
-    } else if (needs_tt) {
-        mul(&tt, t1, t2);
-    }
-    add(xx, xx, zz);
-    square2(&r->x, xx, &bzz, zz, 1);
-    mul2(&uu, u1, u2, &vv, &v1, &v2);
-    add(&r->z, &uu, &vv);
-    if (needs_tt)
-        add_scaled(&uu, &curve->a, &tt);
-    dot(&r->u, &r->x, &uu, &bzz, &r->z);
+    hot_mul2(&uu, &p->u, u2, &vv, &v1, &v2);
+    curve_terms(curve, &tt, &scaled, &t1, t2, zz);
+    add(&xx, &xx, &scaled);
+    hot_square2(&xx, &xx, &bzz, &scaled, 1);
+    add(&vv, &vv, &uu);
+    add_scaled(&uu, &curve->a, &tt);
+    hot_dot(&r->u, &xx, &uu, &bzz, &vv);
+    copy(&r->x, &xx);
+    copy(&r->z, &vv);
 }
 
 static void add_points(const kln_coefficients *curve, kln_projective *r, const kln_projective *p,
                        const kln_projective *q) {
-    kln_fe t1, t2, xx, zz;
-    mul2(&t1, &p->x, &p->z, &t2, &q->x, &q->z);
-    mul2(&xx, &p->x, &q->x, &zz, &p->z, &q->z);
-    finish_sum(curve, r, &xx, &zz, &p->u, &t1, &q->u, &t2);
+    kln_fe t2, zz;
+    mul2(&t2, &q->x, &q->z, &zz, &p->z, &q->z);
+    finish_sum(curve, r, p, &q->x, &zz, &q->u, &t2);
 }
 
 static void add_affine(const kln_coefficients *curve, kln_projective *r, const kln_projective *p,
                        const kln_affine *q) {
-    kln_fe t1, xx;
-    mul2(&t1, &p->x, &p->z, &xx, &p->x, &q->x);
-    finish_sum(curve, r, &xx, &p->z, &p->u, &t1, &q->u, &q->x);
+    finish_sum(curve, r, p, &q->x, &p->z, &q->u, &q->x);
 }

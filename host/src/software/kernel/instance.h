@@ -23,6 +23,7 @@ const kln_kernel KERNEL = {
     .mul2 = mul2,
     .square = square,
     .square2 = square2,
+    .frobenius = frobenius,
     .canonical = canonical,
     .ladder = ladder,
     .add = add_points,

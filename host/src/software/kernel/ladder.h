@@ -12,19 +12,17 @@ INLINE void swap_if(uint64_t mask, kln_fe *a, kln_fe *b) {
 /* (X0, Z0) is doubled, and (X1, Z1) becomes the sum. */
 INLINE void ladder_step(const kln_constant *sqrt_b, kln_fe *x0, kln_fe *z0, kln_fe *x1, kln_fe *z1,
                         const kln_fe *x) {
-    kln_fe left, right, xx, zz, scaled;
-    mul2(&left, x0, z1, &right, x1, z0);
-    square2(&xx, x0, &zz, z0, 1);
-    if (sqrt_b->kind == KLN_ONE) {
+    kln_fe left, right, xx, zz, sum;
+    hot_mul2(&left, x0, z1, &right, x1, z0);
+    hot_square2(&xx, x0, &zz, z0, 1);
+    if (LANES == 1 && sqrt_b->kind == KLN_ONE)
         mul(z0, &xx, &zz);
-        add(x0, &xx, &zz);
-    } else {
-        mul2(z0, &xx, &zz, &scaled, &sqrt_b->value, &zz);
-        add(x0, &xx, &scaled);
-    }
-    add(z1, &left, &right);
-    square2(z1, z1, x0, x0, 1);
-    dot(x1, &left, &right, x, z1);
+    else
+        hot_mul2(z0, &xx, &zz, &zz, &sqrt_b->value, &zz);
+    add(&xx, &xx, &zz);
+    add(&sum, &left, &right);
+    hot_square2(z1, &sum, x0, &xx, 1);
+    hot_dot(x1, &left, &right, x, z1);
 }
 
 static void ladder(const kln_coefficients *curve, kln_fe state[4], const kln_fe *x,

@@ -12,21 +12,21 @@ static void add_lambda(kln_projective *p, const kln_affine *q) {
     }
     uint64_t neutral = kln_zero_mask(any[0] | any[1]);
 
-    mul2(&t, &q->x, &p->z, &a, &q->u, &p->z);
+    hot_mul2(&t, &q->x, &p->z, &a, &q->u, &p->z);
     add(&a, &a, &p->u);
     add(&b, &t, &p->x);
-    mul2(&at, &a, &t, &ax, &a, &p->x);
-    square(&b, &b, 1);
-    mul2(&ab, &a, &b, &p->x, &at, &ax);
+    hot_mul2(&at, &a, &t, &ax, &a, &p->x);
+    hot_square(&b, &b, 1);
+    hot_mul2(&ab, &a, &b, &ax, &at, &ax);
     add(&b, &b, &at);
-    square(&b, &b, 1);
+    hot_square(&b, &b, 1);
     add(&sum, &p->u, &p->z);
-    mul2(&p->u, &ab, &sum, &p->z, &ab, &p->z);
+    hot_mul2(&sum, &ab, &sum, &t, &ab, &p->z);
 
     /* The formulas take zeros to zeros, so q is simply added in. */
     UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {
-        p->x.block[i] ^= q->x.block[i] & neutral;
-        p->u.block[i] ^= b.block[i] ^ (q->u.block[i] & neutral);
+        p->x.block[i] = ax.block[i] ^ (q->x.block[i] & neutral);
+        p->u.block[i] = sum.block[i] ^ b.block[i] ^ (q->u.block[i] & neutral);
+        p->z.block[i] = t.block[i] ^ ((kln_block){i == 0, 0} & neutral);
     }
-    p->z.block[0] ^= (kln_block){1, 0} & neutral;
 }

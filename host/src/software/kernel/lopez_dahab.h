@@ -42,8 +42,8 @@ OUTLINE void public_dot(kln_fe *r, const kln_fe *a, const kln_fe *b, const kln_f
 
 #else
 
-#define public_fork(r, s, a, b, c) mul2(r, a, b, s, a, c)
-#define public_dot dot
+#define public_fork(r, s, a, b, c) hot_mul2(r, a, b, s, a, c)
+#define public_dot hot_dot
 #define public_mul mul
 #define public_mul2 mul2
 
@@ -53,26 +53,33 @@ OUTLINE void public_dot(kln_fe *r, const kln_fe *a, const kln_fe *b, const kln_f
  *   Lopez-Dahab:  Y' = bZ^4 Z' + X'(aZ' + Y^2 + bZ^4)
  *   Kim-Kim:      Y' = Y^2 (Y^2 + X' + Z') + (a^2 + b) Z'^2 + (a + 1) X'Z' */
 static void double_vartime(const kln_coefficients *curve, kln_lopez_dahab *p, bool kim_kim) {
-    kln_fe xx, yy, scaled, sum;
-    square2(&xx, &p->x, &yy, &p->y, 1);
+    kln_fe xx, yy, x, z, scaled, squared, left, right;
     if (!kim_kim)
         square(&p->zz, &p->z, 1);
-    public_fork(&p->z, &scaled, &p->zz, &xx, &curve->sqrt_b.value);
+    hot_square2(&xx, &p->x, &yy, &p->y, 1);
+    public_fork(&z, &scaled, &p->zz, &xx, &curve->sqrt_b.value);
     add(&xx, &xx, &scaled);
+    copy(&p->z, &z);
+    if (kim_kim)
+        copy(&scaled, &z);
+    hot_square2(&x, &xx, &squared, &scaled, 1);
+    copy(&p->x, &x);
     if (kim_kim) {
-        square2(&p->x, &xx, &p->zz, &p->z, 1);
-        add(&sum, &yy, &p->x);
-        add(&sum, &sum, &p->z);
-        public_dot(&p->y, &yy, &sum, &p->zz, &curve->a_squared_plus_b.value);
-        if (curve->a_plus_one.kind != KLN_ZERO) {
-            public_mul(&sum, &p->x, &p->z);
-            add_scaled(&p->y, &curve->a_plus_one, &sum);
-        }
+        copy(&p->zz, &squared);
+        add(&left, &yy, &z);
+        add(&left, &left, &x);
+        copy(&x, &yy);
+        copy(&right, &curve->a_squared_plus_b.value);
     } else {
-        square2(&p->x, &xx, &scaled, &scaled, 1);
-        add(&sum, &yy, &scaled);
-        add_scaled(&sum, &curve->a, &p->z);
-        public_dot(&p->y, &scaled, &p->z, &p->x, &sum);
+        add(&left, &yy, &squared);
+        add_scaled(&left, &curve->a, &p->z);
+        copy(&right, &z);
+    }
+    public_dot(&p->y, &x, &left, &squared, &right);
+    if (kim_kim && curve->a_plus_one.kind != KLN_ZERO) {
+        kln_fe xz;
+        public_mul(&xz, &p->x, &p->z);
+        add_scaled(&p->y, &curve->a_plus_one, &xz);
     }
 }
 

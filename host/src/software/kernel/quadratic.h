@@ -49,6 +49,15 @@ INLINE void square_in_place(vec *a) {
     reduce_words(a, word);
 }
 
+/* Times a constant of GF(4), as all of the curve's are. u(a0 + a1*u) = a1 + (a0 + a1)u. */
+INLINE void scale_in_subfield(kln_fe *r, const kln_constant *constant, const kln_fe *a) {
+    uint64_t plain = -constant->value.word[0], times_u = -constant->value.word[1];
+    UNROLLED_FOR (int i = 0; i < 3; i++) {
+        kln_block swapped = {a->block[i][1], a->block[i][0]};
+        r->block[i] = (a->block[i] & (kln_block){plain, plain ^ times_u}) ^ (swapped & times_u);
+    }
+}
+
 /* Word by word, the product of both halves of `a` with one word. */
 INLINE void scale_halves(vec *low, vec *high, vec a, uint64_t factor) {
     vec first = CLMUL(a, 0, ZERO + factor, 0), second = CLMUL(a, 1, ZERO + factor, 0);

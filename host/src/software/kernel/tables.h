@@ -1,27 +1,41 @@
 /* Table look-ups. All but map_vartime touch the same memory whatever the index. */
 
 typedef int32_t flags __attribute__((vector_size(16)));
+typedef int32_t wide_flags __attribute__((vector_size(sizeof(vec))));
 
-/* Counts down in a vector, which is cheaper than moving a mask into one for each entry. */
-INLINE kln_block next_mask(flags *left) {
-    flags here = *left;
+#ifdef __SSE2__
+#define VECTOR_REGISTER "x"
+#else
+#define VECTOR_REGISTER "m"
+#endif
+
+/* All ones when `left` has counted down to zero. Counting in a vector is cheaper than moving a
+ * mask into one for each entry. Where vectors may be emulated, a comparison could be a branch. */
+INLINE vec next_mask(wide_flags *left) {
+#ifdef BACKEND_PORTABLE
+    vec mask = (vec)(((*left - 1) & ~*left) >> 31);
+#else
+    vec mask = (vec)(*left == 0);
+#endif
     *left -= 1;
-    return (kln_block)((*left & ~here) >> 31);
+    KLN_CONCEAL(mask, VECTOR_REGISTER);
+    return mask;
 }
 
+/* Entries of `width` elements. With two lanes, an odd element is loaded into both. */
 INLINE void gather(kln_fe *r, const kln_fe *table, int width, size_t count, size_t index) {
-    kln_block sum[3 * BLOCKS];
-    UNROLLED_FOR (int i = 0; i < width * BLOCKS; i++) {
-        sum[i] = (kln_block){0};
-    }
-    for (flags left = (flags){0} + (int32_t)index; count; count--, table += width) {
-        kln_block mask = next_mask(&left);
-        UNROLLED_FOR (int i = 0; i < width * BLOCKS; i++) {
-            sum[i] ^= table[i / BLOCKS].block[i % BLOCKS] & mask;
+    vec sum[3][BLOCKS] = {{ZERO}}, entry[BLOCKS];
+    for (wide_flags left = (wide_flags){0} + (int32_t)index; count; count--, table += width) {
+        vec mask = next_mask(&left);
+        UNROLLED_FOR (int e = 0; e < width; e += LANES) {
+            load(entry, &table[e], &table[e + 1 < width ? e + 1 : e]);
+            UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {
+                sum[e][i] ^= entry[i] & mask;
+            }
         }
     }
-    UNROLLED_FOR (int i = 0; i < width * BLOCKS; i++) {
-        r[i / BLOCKS].block[i % BLOCKS] = sum[i];
+    UNROLLED_FOR (int e = 0; e < width; e += LANES) {
+        save(&r[e], &r[e + 1 < width ? e + 1 : e], sum[e]);
     }
 }
 
@@ -36,8 +50,8 @@ static void select_point(kln_projective *r, const kln_projective *table, size_t 
 
 static void store_point(kln_projective *table, size_t count, size_t index,
                         const kln_projective *p) {
-    for (flags left = (flags){0} + (int32_t)index; count; count--, table++) {
-        kln_block mask = next_mask(&left);
+    for (wide_flags left = (wide_flags){0} + (int32_t)index; count; count--, table++) {
+        kln_block mask = low_lane(next_mask(&left));
         UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {
             table->x.block[i] = (table->x.block[i] & ~mask) | (p->x.block[i] & mask);
             table->z.block[i] = (table->z.block[i] & ~mask) | (p->z.block[i] & mask);
@@ -46,14 +60,23 @@ static void store_point(kln_projective *table, size_t count, size_t index,
     }
 }
 
+/* In the quadratic field, maps take elements of the base field: every other word. */
+#ifdef QUADRATIC
+#define MAP_STRIDE 2
+#else
+#define MAP_STRIDE 1
+#endif
+
 /* Rows 1, 2, 4 and 8 of a nibble's sixteen are the images of its single bits. */
 static void map(kln_fe *r, const kln_fe *a, const kln_block *table) {
     kln_block sum[BLOCKS] = {{0}};
-    for (int half = 0; half < 2 * WORDS; half++) {
-        kln_block bits = (kln_block)((flags){0} + (int32_t)(a->word[half / 2] >> half % 2 * 32));
+    for (int half = 0; half < 2 * WORDS / MAP_STRIDE; half++) {
+        uint64_t word = a->word[half / 2 * MAP_STRIDE];
+        kln_block bits = (kln_block)((flags){0} + (int32_t)(word >> half % 2 * 32));
         for (int nibble = 0; nibble < 8; nibble++, bits >>= 4, table += 16 * BLOCKS) {
             UNROLLED_FOR (int bit = 0; bit < 4; bit++) {
                 kln_block mask = (kln_block)((flags)(bits << (31 - bit)) >> 31);
+                KLN_CONCEAL(mask, VECTOR_REGISTER);
                 UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {
                     sum[i] ^= table[(BLOCKS << bit) + i] & mask;
                 }
@@ -67,7 +90,7 @@ static void map(kln_fe *r, const kln_fe *a, const kln_block *table) {
 
 static void map_vartime(kln_fe *r, const kln_fe *a, const kln_block *table) {
     kln_block sum[BLOCKS] = {{0}};
-    for (int word = 0; word < WORDS; word++) {
+    for (int word = 0; word < WORDS; word += MAP_STRIDE) {
         uint64_t bits = a->word[word];
         for (int nibble = 0; nibble < 16; nibble++, bits >>= 4, table += 16 * BLOCKS) {
             UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {

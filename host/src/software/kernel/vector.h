@@ -73,6 +73,7 @@ INLINE kln_block high_lane(vec a) {
 
 #define LANES 1
 typedef kln_block vec;
+#define low_lane(a) (a)
 #define PICK(a, i, b, j) SHUFFLE(a, b, i, 2 + j)
 
 #if defined(BACKEND_AVX)

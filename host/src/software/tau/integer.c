@@ -8,14 +8,18 @@
 
 #define RADIX ((int64_t)1 << KLN_LIMB_BITS)
 
+/* Returns the carry. */
+static inline int64_t keep_limb(int64_t *limb, int64_t sum) {
+    int64_t above = (sum + RADIX / 2) >> KLN_LIMB_BITS;
+    *limb = sum - above * RADIX;
+    return above;
+}
+
 /* Drops the last carry: the value has to fit. */
 static void carry(int64_t *limb, unsigned count) {
     int64_t above = 0;
-    for (unsigned i = 0; i < count; i++) {
-        int64_t sum = limb[i] + above;
-        above = (sum + RADIX / 2) >> KLN_LIMB_BITS;
-        limb[i] = sum - above * RADIX;
-    }
+    for (unsigned i = 0; i < count; i++)
+        above = keep_limb(&limb[i], limb[i] + above);
 }
 
 /* Each limb is in 0 .. RADIX - 1; a negative number is in two's complement. */
@@ -41,14 +45,15 @@ static void limbs_to_bytes(uint8_t *bytes, size_t len, const int64_t *limb) {
     }
 }
 
-/* The `count` lowest limbs of r += sign * a * b, without carrying. */
-static void add_product(int64_t *r, unsigned count, int sign, const int64_t *a, unsigned a_count,
-                        kln_integer b) {
-    for (unsigned j = 0; j < b.count && j < count; j++) {
-        int64_t factor = sign * b.limb[j];
-        unsigned end = a_count < count - j ? a_count : count - j;
-        for (unsigned i = 0; i < end; i++)
-            r[i + j] += a[i] * factor;
+/* r += sign * (limbs `first` to `first + count` of a * b), without carrying. */
+static inline void add_product(int64_t *r, int first, int count, int sign, const int64_t *a,
+                               int a_count, kln_integer b) {
+    for (int place = first; place < first + count; place++) {
+        int64_t sum = 0;
+        int end = place < (int)b.count ? place + 1 : (int)b.count;
+        for (int j = place < a_count ? 0 : place - a_count + 1; j < end; j++)
+            sum += a[place - j] * b.limb[j];
+        r[place - first] += sign * sum;
     }
 }
 
@@ -57,19 +62,19 @@ void kln_tau_reduce(const kln_context *c, kln_tau_integer *r, const uint8_t *k,
     const kln_tau *tau = c->group->tau;
     unsigned k_limbs = tau->point - 1u, limbs = tau->limbs;
     int64_t scalar[KLN_FULL_LIMBS];
-    limbs_from_bytes(scalar, KLN_FULL_LIMBS, k, c->curve->field_bytes, 0);
+    limbs_from_bytes(scalar, k_limbs > limbs ? k_limbs : limbs, k, c->curve->field_bytes, 0);
     for (unsigned i = 0; i < limbs; i++) {
         r->x[i] = scalar[i];
         r->y[i] = 0;
     }
     for (unsigned i = 0; i < 2; i++) {
-        /* Carrying to signed limbs rounds at every place, the binary point included. */
-        int64_t quotient[KLN_FULL_LIMBS + 1 + KLN_HALF_LIMBS] = {0};
-        quotient[tau->point - 1] = bias[i];
-        add_product(quotient, tau->point + limbs, 1, scalar, k_limbs, tau->quotient[i]);
-        carry(quotient, tau->point + limbs);
-        add_product(r->x, limbs, -1, quotient + tau->point, limbs, tau->basis[i][0]);
-        add_product(r->y, limbs, -1, quotient + tau->point, limbs, tau->basis[i][1]);
+        /* Two limbs of fraction leave an error below 2^-23. Carrying to signed limbs rounds at
+         * every place, the binary point included. */
+        int64_t quotient[2 + KLN_HALF_LIMBS] = {0, bias[i]};
+        add_product(quotient, tau->point - 2, 2 + limbs, 1, scalar, k_limbs, tau->quotient[i]);
+        carry(quotient, 2 + limbs);
+        add_product(r->x, 0, limbs, -1, quotient + 2, limbs, tau->basis[i][0]);
+        add_product(r->y, 0, limbs, -1, quotient + 2, limbs, tau->basis[i][1]);
     }
     carry(r->x, limbs);
     carry(r->y, limbs);
@@ -77,8 +82,8 @@ void kln_tau_reduce(const kln_context *c, kln_tau_integer *r, const uint8_t *k,
 
 void kln_tau_make_odd(const kln_tau *tau, kln_tau_integer *r) {
     int64_t even = kln_mask(~(uint64_t)r->x[0]) & 1;
-    add_product(r->x, tau->limbs, 1, &even, 1, tau->basis[0][0]);
-    add_product(r->y, tau->limbs, 1, &even, 1, tau->basis[0][1]);
+    add_product(r->x, 0, tau->limbs, 1, &even, 1, tau->basis[0][0]);
+    add_product(r->y, 0, tau->limbs, 1, &even, 1, tau->basis[0][1]);
 }
 
 /* 2^28 is tau^stride times `leap`, so the upper limbs, divided by tau^stride, move down by one and
@@ -86,15 +91,12 @@ void kln_tau_make_odd(const kln_tau *tau, kln_tau_integer *r) {
 void kln_tau_advance(const kln_tau *tau, kln_tau_integer *r, int64_t x, int64_t y) {
     int64_t lx = tau->leap[0], ly = tau->leap[1], q_ly = ly * (1 << tau->log_q);
     unsigned limbs = tau->limbs;
-    r->x[0] = x;
-    r->y[0] = y;
-    for (unsigned i = 2; i < limbs; i++) {
-        r->x[i - 1] = r->x[i] * lx - r->y[i] * q_ly;
-        r->y[i - 1] = r->x[i] * ly + r->y[i] * (lx + ly);
+    for (unsigned i = 0; i < limbs; i++) {
+        int64_t upper_x = i + 2 < limbs ? r->x[i + 2] : 0,
+                upper_y = i + 2 < limbs ? r->y[i + 2] : 0;
+        x = keep_limb(&r->x[i], x) + upper_x * lx - upper_y * q_ly;
+        y = keep_limb(&r->y[i], y) + upper_x * ly + upper_y * (lx + ly);
     }
-    r->x[limbs - 1] = r->y[limbs - 1] = 0;
-    carry(r->x, limbs);
-    carry(r->y, limbs);
 }
 
 bool kln_tau_ends_before(const kln_tau *tau, const kln_tau_integer *r, unsigned first) {
@@ -120,12 +122,12 @@ static void integer_of(const kln_context *c, uint8_t *k, const uint8_t *r0, cons
     } work = {0};
     signed_limbs(work.sum, limbs, r0, len);
     signed_limbs(work.factor, limbs, r1, len);
-    add_product(work.sum, 2 * limbs, 1, work.factor, limbs, tau->eigenvalue);
+    add_product(work.sum, 0, 2 * limbs, 1, work.factor, limbs, tau->eigenvalue);
     carry(work.sum, 2 * limbs);
-    add_product(work.quotient, 3 * limbs, 1, work.sum, 2 * limbs, tau->reciprocal);
+    add_product(work.quotient, 0, 3 * limbs, 1, work.sum, 2 * limbs, tau->reciprocal);
     carry(work.quotient, 3 * limbs);
     work.quotient[2 * limbs] -= 1;
-    add_product(work.sum, limbs, -1, work.quotient + 2 * limbs, limbs, tau->order);
+    add_product(work.sum, 0, limbs, -1, work.quotient + 2 * limbs, limbs, tau->order);
     carry(work.sum, limbs);
     limbs_to_bytes(k, c->curve->field_bytes, work.sum);
     kln_wipe(&work, sizeof work);
@@ -134,9 +136,10 @@ static void integer_of(const kln_context *c, uint8_t *k, const uint8_t *r0, cons
 kln_status kln_mul_tau(kln_engine *engine, const kln_curve *curve, kln_point *out,
                        const uint8_t *r0, const uint8_t *r1, size_t len, const kln_point *p,
                        const char *method) {
-    kln_context context;
-    if ((len && (!r0 || !r1)) || kln_context_init(&context, kln_backend_at(0), curve))
+    if (!curve || (len && (!r0 || !r1)))
         return KLN_ERR_ARGUMENT;
+    kln_context context;
+    kln_context_default(&context, curve);
     if (!context.group->tau)
         return KLN_ERR_UNSUPPORTED;
     if (len > curve->field_bytes)

@@ -4,8 +4,6 @@
 
 #if KLN_FULL
 
-#include "core/bytes.h"
-
 /* The converter rounds k / delta by a sum of tabulated fractions. That sum, taken off the exact
  * quotient, leaves nearly an integer: the one that the converter arrives at. */
 static void reduce(const kln_context *c, kln_tau_integer *r, const uint8_t *k) {
@@ -46,29 +44,29 @@ static size_t recode(const kln_context *c, kln_term *terms, const uint8_t *k) {
     reduce(c, &rest, k);
     int64_t x = kln_tau_low(rest.x), y = kln_tau_low(rest.y);
     size_t count = 0;
-    unsigned place = 0;
-    while (!fits(x, converter->x_bits) || !fits(-y, converter->y_bits) ||
-           !kln_tau_ends_before(tau, &rest, 2)) {
-        unsigned step = 1;
+    unsigned place = 0, earliest = 0, previous_b = KLN_MAX_B + 1;
+    for (;;) {
+        /* The tail may begin at any place, so near the end each one is looked at. */
+        bool near_end = fits(x, 24) && fits(y, 24) && kln_tau_ends_before(tau, &rest, 2);
+        if (near_end && place >= earliest && fits(x, converter->x_bits) &&
+            fits(-y, converter->y_bits))
+            break;
         if (x & 1) {
             uint64_t residue = (uint64_t)x + (uint64_t)y * converter->root;
             uint16_t digit = converter->digits[(residue & ((1u << converter->width) - 1)) / 2];
-            step = converter->width;
-            if (converter->spread && count && terms[count - 1].b == KLN_TERM_B(digit)) {
-                digit ^= 1 << (converter->width - 3);
-                step--;
-            }
+            bool repeats = converter->spread & (previous_b == KLN_TERM_B(digit));
+            digit ^= repeats << (converter->width - 3);
+            earliest = place + converter->width - repeats;
+            previous_b = KLN_TERM_B(digit);
             int sign = digit & KLN_TERM_NEGATIVE ? -1 : 1;
-            x -= sign * converter->powers[KLN_TERM_B(digit)][0];
-            y -= sign * converter->powers[KLN_TERM_B(digit)][1];
+            x -= sign * converter->powers[previous_b][0];
+            y -= sign * converter->powers[previous_b][1];
             terms[count++] = term_at(tau, digit, place);
         }
-        while (step--) {
-            kln_tau_divide(&x, &y, 1);
-            if (++place % KLN_LIMB_BITS == 0) {
-                kln_tau_advance(tau, &rest, x, y);
-                x = kln_tau_low(rest.x), y = kln_tau_low(rest.y);
-            }
+        place += kln_tau_skip(&x, &y, near_end ? 1 : KLN_LIMB_BITS - place % KLN_LIMB_BITS);
+        if (place % KLN_LIMB_BITS == 0) {
+            kln_tau_advance(tau, &rest, x, y);
+            x = kln_tau_low(rest.x), y = kln_tau_low(rest.y);
         }
     }
     size_t row = -y & ((1 << converter->y_bits) - 1), column = x & ((1 << converter->x_bits) - 1);
@@ -80,9 +78,7 @@ static size_t recode(const kln_context *c, kln_term *terms, const uint8_t *k) {
 
 kln_status kln_expand(const kln_curve *curve, kln_term *terms, size_t *count, const uint8_t *k,
                       size_t k_len) {
-    kln_context context;
-    if (!count || (*count && !terms) || (k_len && !k) ||
-        kln_context_init(&context, kln_backend_at(0), curve))
+    if (!curve || !count || (*count && !terms) || (k_len && !k))
         return KLN_ERR_ARGUMENT;
     if (curve->family != KLN_FAMILY_KOBLITZ)
         return KLN_ERR_UNSUPPORTED;
@@ -91,6 +87,8 @@ kln_status kln_expand(const kln_curve *curve, kln_term *terms, size_t *count, co
     uint8_t padded[KLN_MAX_FIELD_BYTES] = {0};
     for (size_t i = 0; i < k_len; i++)
         padded[curve->field_bytes - k_len + i] = k[i];
+    kln_context context;
+    kln_context_default(&context, curve);
     kln_term found[KLN_MAX_TERMS];
     size_t room = *count;
     *count = recode(&context, found, padded);

@@ -24,65 +24,86 @@ static void subtract_digit(int64_t *x, int64_t *y, uint64_t value, int64_t negat
     *y -= ((int8_t)(value >> 8) ^ negative) - negative;
 }
 
-size_t kln_recode_tnaf(const kln_context *c, int8_t digits[KLN_MAX_PLACES], const uint8_t *k,
-                       unsigned width) {
+size_t kln_recode_tnaf(const kln_context *c, int8_t digits[restrict KLN_MAX_PLACES],
+                       const uint8_t *k, unsigned width) {
     const kln_tau *tau = c->group->tau;
-    const kln_digit_set *set = tau->widths[width].digits;
+    const kln_digit_set set = *tau->widths[width].digits;
     kln_tau_integer rest;
     kln_tau_reduce(c, &rest, k, no_bias);
     kln_wipe(digits, KLN_MAX_PLACES);
     size_t length = 0;
     for (size_t place = 0; !kln_tau_ends_before(tau, &rest, 0);) {
         int64_t x = kln_tau_low(rest.x), y = kln_tau_low(rest.y);
-        for (unsigned i = 0; i < KLN_LIMB_BITS; i++, place++) {
-            if (x & 1) {
-                int digit = centred(set, residue(set, x, y)), index = __builtin_abs(digit) / 2;
-                subtract_digit(&x, &y, set->values[index / 4] >> index % 4 * 16, -(digit < 0));
-                digits[place] = (int8_t)(tau->negated & place ? -digit : digit);
-                length = place + 1;
-            }
-            kln_tau_divide(&x, &y, 1);
+        for (unsigned left = KLN_LIMB_BITS, zeros;; left -= zeros) {
+            zeros = kln_tau_skip(&x, &y, left);
+            place += zeros;
+            if (zeros == left)
+                break;
+            int digit = centred(&set, residue(&set, x, y)), index = __builtin_abs(digit) / 2;
+            subtract_digit(&x, &y, set.values[index / 4] >> index % 4 * 16, -(digit < 0));
+            digits[place] = (int8_t)(digit * (1 - 2 * (int)(tau->negated & place)));
+            length = place + 1;
         }
         kln_tau_advance(tau, &rest, x, y);
     }
     return length;
 }
 
-static uint64_t select_value(const kln_digit_set *set, unsigned index) {
+static inline uint64_t select_value(const uint64_t *values, unsigned count, unsigned index) {
     uint64_t four = 0;
-    for (unsigned i = 0; 4 * i < set->count; i++)
-        four |= set->values[i] & kln_mask(((i ^ index / 4) - 1) >> 31);
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < (count + 3) / 4; i++)
+        four |= values[i] & kln_mask(((i ^ index / 4) - 1) >> 31);
     four ^= (four ^ four >> 32) & kln_mask(index >> 1);
     return four ^ ((four ^ four >> 16) & kln_mask(index));
 }
 
 /* Each digit leaves a remainder that is tau^(width - 1) times an odd element. The generator of the
  * tables has shown that the last remainder is itself a digit. */
-void kln_recode_regular(const kln_context *c, int8_t *digits, const uint8_t *k, unsigned width) {
-    const kln_tau *tau = c->group->tau;
-    const kln_digit_set *set = tau->widths[width].digits;
-    kln_tau_integer rest;
-    kln_tau_reduce(c, &rest, k, no_bias);
-    kln_tau_make_odd(tau, &rest);
-    int64_t x = kln_tau_low(rest.x), y = kln_tau_low(rest.y);
-    unsigned last = tau->widths[width].length - 1u, until_advance = kln_tau_stride(tau);
+static inline __attribute__((always_inline)) void recode_regular(const kln_tau *tau,
+                                                                 int8_t *restrict digits,
+                                                                 kln_tau_integer *rest,
+                                                                 unsigned log_q, unsigned width) {
+    kln_digit_set set = *tau->widths[width].digits;
+    set.bits = (uint8_t)(log_q * (width - 1) + 1);
+    int64_t x = kln_tau_low(rest->x), y = kln_tau_low(rest->y);
+    unsigned last = tau->widths[width].length - 1u, until_advance = KLN_LIMB_BITS / log_q;
+    bool alternates = tau->negated & (width - 1);
     for (unsigned i = 0;; i++) {
-        int value = residue(set, x, y);
-        int digit = i == last ? centred(set, value) : value - (1 << (set->bits - 1));
-        digits[i] = (int8_t)(tau->negated & i & (width - 1) ? -digit : digit);
+        int value = residue(&set, x, y);
+        int digit = i == last ? centred(&set, value) : value - (1 << (set.bits - 1));
+        digits[i] = (int8_t)(alternates & i ? -digit : digit);
         if (i == last)
             return;
         int negative = (int)kln_mask((unsigned)digit >> 31);
-        subtract_digit(&x, &y, select_value(set, (unsigned)(digit ^ negative) / 2), negative);
+        unsigned index = (unsigned)(digit ^ negative) / 2;
+        subtract_digit(&x, &y, select_value(set.values, 1u << (set.bits - 2), index), negative);
+#pragma GCC unroll 8
         for (unsigned place = 1; place < width; place++) {
-            kln_tau_divide(&x, &y, tau->log_q);
+            kln_tau_divide(&x, &y, log_q);
             if (--until_advance == 0) {
-                kln_tau_advance(tau, &rest, x, y);
-                x = kln_tau_low(rest.x), y = kln_tau_low(rest.y);
-                until_advance = kln_tau_stride(tau);
+                kln_tau_advance(tau, rest, x, y);
+                x = kln_tau_low(rest->x), y = kln_tau_low(rest->y);
+                until_advance = KLN_LIMB_BITS / log_q;
             }
         }
     }
+}
+
+void kln_recode_regular(const kln_context *c, int8_t *digits, const uint8_t *k, unsigned width) {
+    const kln_tau *tau = c->group->tau;
+    kln_tau_integer rest;
+    kln_tau_reduce(c, &rest, k, no_bias);
+    kln_tau_make_odd(tau, &rest);
+    /* The shapes that "secret" takes get a copy with constant bounds. */
+    if (tau->log_q == 2 && width == 3)
+        recode_regular(tau, digits, &rest, 2, 3);
+    else if (tau->log_q == 1 && width == 5)
+        recode_regular(tau, digits, &rest, 1, 5);
+    else if (tau->log_q == 1 && width == 7)
+        recode_regular(tau, digits, &rest, 1, 7);
+    else
+        recode_regular(tau, digits, &rest, tau->log_q, width);
 }
 
 #endif

@@ -76,12 +76,8 @@ void kln_tau_reduce(const kln_context *c, kln_tau_integer *r, const uint8_t *k,
 /* Adds basis[0] if r is a multiple of the prime (2, tau). */
 void kln_tau_make_odd(const kln_tau *tau, kln_tau_integer *r);
 
-/* A recoder works on the two lowest limbs, as x and y, for kln_tau_stride places. That decides its
+/* A recoder works on the two lowest limbs, as x and y, for 28 / log_q places. That decides its
  * digits exactly. kln_tau_advance then joins what is left of them to the upper limbs. */
-static inline unsigned kln_tau_stride(const kln_tau *tau) {
-    return KLN_LIMB_BITS / tau->log_q;
-}
-
 static inline int64_t kln_tau_low(const int64_t *limb) {
     return limb[0] + limb[1] * (1 << KLN_LIMB_BITS);
 }
@@ -92,14 +88,34 @@ static inline void kln_tau_divide(int64_t *x, int64_t *y, unsigned log_q) {
     *y = -part;
 }
 
+/* Over GF(2) and for public values: divides by tau as often as it goes, but at most `limit` times
+ * and at most 28. Returns how often. */
+static inline unsigned kln_tau_skip(int64_t *x, int64_t *y, unsigned limit) {
+    /* tau as a 2-adic number, and the powers of its conjugate, which is 2 / tau. */
+    const uint32_t root = 0x31b39fa6;
+    static const int16_t conjugates[KLN_LIMB_BITS + 1][2] = {
+        {1, 0},        {1, -1},     {-1, -1},     {-3, 1},       {-1, 3},       {5, 1},
+        {7, -5},       {-3, -7},    {-17, 3},     {-11, 17},     {23, 11},      {45, -23},
+        {-1, -45},     {-91, 1},    {-89, 91},    {93, 89},      {271, -93},    {85, -271},
+        {-457, -85},   {-627, 457}, {287, 627},   {1541, -287},  {967, -1541},  {-2115, -967},
+        {-4049, 2115}, {181, 4049}, {8279, -181}, {7917, -8279}, {-8641, -7917}};
+    unsigned places = (unsigned)__builtin_ctz(((uint32_t)*x + (uint32_t)*y * root) | 1u << limit);
+    int64_t a = conjugates[places][0], b = conjugates[places][1];
+    int64_t high_x = *x >> places, high_y = *y >> places;
+    int64_t low_x = *x & ((1 << places) - 1), low_y = *y & ((1 << places) - 1);
+    *x = high_x * a - 2 * high_y * b + ((low_x * a - 2 * low_y * b) >> places);
+    *y = high_x * b + high_y * (a + b) + ((low_x * b + low_y * (a + b)) >> places);
+    return places;
+}
+
 void kln_tau_advance(const kln_tau *tau, kln_tau_integer *r, int64_t x, int64_t y);
 
 /* Whether all limbs from `first` on are zero. Not for secrets. */
 bool kln_tau_ends_before(const kln_tau *tau, const kln_tau_integer *r, unsigned first);
 
 /* The width-w tau-NAF, over GF(2). Returns its length; the digits after it are zero. */
-size_t kln_recode_tnaf(const kln_context *c, int8_t digits[KLN_MAX_PLACES], const uint8_t *k,
-                       unsigned width);
+size_t kln_recode_tnaf(const kln_context *c, int8_t digits[restrict KLN_MAX_PLACES],
+                       const uint8_t *k, unsigned width);
 
 /* widths[width].length odd digits, width - 1 places apart, in constant time. */
 void kln_recode_regular(const kln_context *c, int8_t *digits, const uint8_t *k, unsigned width);
