@@ -22,19 +22,14 @@ enum {
             .kim_kim = use_kim_kim                                                                 \
         }                                                                                          \
     }
-#define KLEINIAN {{"kleinian", ALL, 0}, kln_kleinian, NULL, {0}}
+#define KLEINIAN {{"kleinian", KLN_METHOD_MUL | BASE, 0}, kln_kleinian, NULL, {0}}
 #define TNAF(name, w, s)                                                                           \
     {                                                                                              \
         {name, ALL, 0}, NULL, kln_tnaf, {                                                          \
             .width = w, .streams = s                                                               \
         }                                                                                          \
     }
-#define TNAF_FOR(name, flags, s)                                                                   \
-    {                                                                                              \
-        {name, flags, 0}, NULL, kln_tnaf, {                                                        \
-            .width = 5, .streams = s                                                               \
-        }                                                                                          \
-    }
+#define BASE_TNAF {{"tnaf-base", BASE, 0}, NULL, kln_tnaf, {.width = 5, .streams = 4}}
 #define BASE_REGULAR(w)                                                                            \
     {                                                                                              \
         {"regular-base", SECRET | BASE, 0}, kln_regular_base, NULL, {                              \
@@ -64,8 +59,7 @@ static const kln_software_method portable_a_one[] = {COMB, KIM_KIM, LOPEZ_DAHAB,
 static const kln_software_method portable_any_a[] = {COMB, LOPEZ_DAHAB, KIM_KIM, LADDER, END};
 
 static const kln_software_method koblitz_curves[] = {
-    TNAF_FOR("tnaf-base", BASE, 4),
-    TNAF_FOR("tnaf-double", DOUBLE, 2),
+    BASE_TNAF,
     BASE_REGULAR(7),
     KLEINIAN,
     TNAF("tnaf-s2", 5, 2),
