@@ -16,15 +16,16 @@ module kln_expander
 );
   logic [RemainderBits-1:0] minus_x, plus_y, x, y;
   logic signed [CarryBits-1:0] carry;
-  logic reduced, regular, run_q, restart_q, found, finish;
+  logic idle, reduced, regular, run_q, restart_q, found, finish;
   term_t term;
 
   assign finish = run_q && found && term.last;
 
+  // Restarting in every idle cycle keeps an upset there from spoiling the next scalar.
   always_ff @(posedge clk_i) begin
-    restart_q <= rst_i || finish;
-    if (rst_i || finish) run_q <= 1'b0;
-    else if (reduced && room_i && !restart_q) run_q <= 1'b1;
+    restart_q <= rst_i || finish || idle;
+    if (rst_i || finish || restart_q) run_q <= 1'b0;
+    else if (reduced && room_i) run_q <= 1'b1;
   end
 
   // Where the ring's tau is minus the Frobenius map, each factor tau or tau - 1 flips the sign.
@@ -39,6 +40,7 @@ module kln_expander
       .clk_i,
       .rst_i,
       .restart_i(restart_q),
+      .idle_o   (idle),
       .word_valid_i,
       .word_ready_o,
       .word_i,

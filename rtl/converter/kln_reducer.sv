@@ -9,6 +9,7 @@ module kln_reducer
     input logic clk_i,
     input logic rst_i,
     input logic restart_i,
+    output logic idle_o,  // no word of a scalar is here or arriving
 
     input  logic        word_valid_i,
     output logic        word_ready_o,
@@ -34,10 +35,11 @@ module kln_reducer
   logic [31:0] word_q;
   logic word_valid_q, word_regular_q;
   row_t row_q;
-  logic scanning_q, scan;
+  logic begun_q, scanning_q, scan;
   logic [QuotientBits-1:0] quotient_x_q, quotient_y_q;
 
   assign scan = scanning_q && word_valid_q;
+  assign idle_o = !begun_q && !word_valid_q && !word_valid_i;
   assign word_ready_o = !word_valid_q || (scanning_q && &row_q[3:0]);
 
   always_ff @(posedge clk_i) begin
@@ -51,11 +53,13 @@ module kln_reducer
   always_ff @(posedge clk_i) begin
     if (rst_i || restart_i) begin
       row_q      <= row_t'(FirstRow);
+      begun_q    <= 1'b0;
       scanning_q <= 1'b1;
       reduced_o  <= 1'b0;
       regular_o  <= 1'b0;
     end else if (scan) begin
       row_q      <= row_q + 1'b1;
+      begun_q    <= 1'b1;
       scanning_q <= row_q != row_t'(SettlingRow - 1);
       regular_o  <= word_regular_q;
     end else if (!scanning_q && !reduced_o) begin

@@ -186,6 +186,16 @@ async def flush_and_reset_erase_everything(dut, period):
         await converter.convert(converter.requests(1))
 
 
+@cocotb.test()
+async def an_upset_while_idle_is_harmless(dut):
+    converter = await Converter(dut).start()
+    remainder, reducer = dut.u_expander.u_remainder, dut.u_expander.u_reducer
+    for register in remainder.x_o, remainder.y_o, reducer.row_q, reducer.quotient_x_q:
+        await ClockCycles(dut.conv_clk_i, 4, FallingEdge)
+        register.value = int(register.value) ^ 1 << len(register) - 1
+        await converter.convert(converter.requests(1))
+
+
 def run(tmp_path, tests, curve, profile="fast", scalars=60, seed=1, **overrides):
     build = make_build(curve, profile, overrides)
     sources = converter_package.write(build, tmp_path) + sorted(RTL.glob("converter/*.sv"))
@@ -209,6 +219,7 @@ EVERY_RECODER = [
     "runs_ahead_until_the_buffer_is_full",
     "meets_its_cycle_budget",
     "flush_and_reset_erase_everything",
+    "an_upset_while_idle_is_harmless",
 ]
 
 
