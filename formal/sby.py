@@ -36,6 +36,7 @@ def prove(
     `bounded` checks only `depth` steps. With `multiclock` the clocks are free inputs, sampled at
     every step. `script` has Yosys commands to run on the elaborated design. COVER is defined for
     the covers alone: assumptions under it shorten their search and do not weaken the proof.
+    With `cover_depth=0` the caller has to reach the covers by other means.
     """
     overrides = "".join(f" -G {key}={value}" for key, value in (parameters or {}).items())
     files = " ".join(str(Path(source).resolve()) for source in sources)
@@ -66,7 +67,7 @@ def prove(
     job = OUTPUT / f"{re.sub(r'[^A-Za-z0-9]+', '_', name)}.sby"
     OUTPUT.mkdir(parents=True, exist_ok=True)
     job.write_text("\n".join(lines) + "\n")
-    for task in "proof", "cover":
+    for task in ("proof", "cover") if cover_depth else ("proof",):
         _run(job, task)
 
 
