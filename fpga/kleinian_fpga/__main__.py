@@ -13,7 +13,7 @@ from . import flow
 from .boards import board_by_name
 from .design import Design, make_design
 from .netlist import Netlist
-from .report import describe_area, describe_clock
+from .report import describe_area, describe_arrivals, describe_clock
 
 
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -46,6 +46,7 @@ def run(design: Design, options: argparse.Namespace) -> None:
 
     flow.check_fit(design, area)
     report = flow.route(design, options.seed, options.nextpnr)
+    (design.directory / "timing.txt").write_text(describe_arrivals(report, netlist) + "\n")
     for name, clock in report.clocks.items():
         print(describe_clock(name, clock, netlist), flush=True)
     bitstream = flow.pack_bitstream(design, report)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 class Family:
     name: str
     synthesis: str  # the Yosys command
+    placer: str
     constraint_option: str
     pin_constraint: str
     clock_constraint: str
@@ -27,6 +28,8 @@ ECP5 = Family(
     name="ecp5",
     # Wide LUTs would nearly double the area of the multiplexers.
     synthesis="synth_ecp5 -nowidelut",
+    # Its wires are a fifth shorter than those of the default placer, and route in half the time.
+    placer="static",
     constraint_option="--lpf",
     pin_constraint='LOCATE COMP "{port}" SITE "{pin}";\nIOBUF PORT "{port}" IO_TYPE=LVCMOS33;',
     clock_constraint='FREQUENCY PORT "{port}" {mhz} MHZ;',
@@ -45,6 +48,7 @@ ECP5 = Family(
 ICE40 = Family(
     name="ice40",
     synthesis="synth_ice40 -device u",
+    placer="heap",
     constraint_option="--pcf",
     pin_constraint="set_io {port} {pin}",
     clock_constraint="set_frequency {port} {mhz}",

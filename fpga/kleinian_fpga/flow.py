@@ -15,13 +15,20 @@ NETLIST = "netlist.json"
 REPORT = "report.json"
 _LAYOUT = "layout.txt"
 
+# To save area, ABC lets every path grow as deep as the deepest that it sees. These modules are
+# mapped apart, so that each is held to its own depth.
+_MAPPED_APART = ("kln_multiplier", "kln_frobenius", "kln_fap", "kln_converter")
+FLATTEN = ("setattr -mod -unset keep_hierarchy", "flatten", "delete t:$scopeinfo", "opt_clean")
+
 
 def read_commands(sources: Sequence[Path], pll: Path) -> list[str]:
     """Slang does not know the parameters of vendor cells, so Yosys's own parser reads the PLL."""
     names = " ".join(f"src/{source.name}" for source in sources)
+    options = "--unroll-limit 1000000 --best-effort-hierarchy --blackboxed-module kln_pll"
     return [
-        f"read_slang --unroll-limit 1000000 --blackboxed-module kln_pll --top kln_board {names}",
+        f"read_slang {options} --top kln_board {names}",
         f"read_verilog -sv -overwrite {pll.name}",
+        f"setattr -mod -set keep_hierarchy 1 {' '.join(f'{name}$*' for name in _MAPPED_APART)}",
     ]
 
 
@@ -32,6 +39,7 @@ def synthesize(design: Design) -> Path:
         *read_commands(sources, pll),
         # The last stage of the script would spend much of the time on renaming wires.
         f"{family.synthesis} -top kln_board -run :check",
+        *FLATTEN,
         "check -assert -noinit",
         "blackbox =A:whitebox",
         f"write_json {NETLIST}",
@@ -50,7 +58,9 @@ def measure_area(design: Design) -> Report:
 def route(design: Design, seed: int = 1, options: Sequence[str] = ()) -> Report:
     """Places and routes the synthesized design. One that misses timing still gets its report."""
     arguments = [design.board.family.layout_option, _LAYOUT, "--report", REPORT]
-    arguments += ["--seed", str(seed), "--timing-allow-fail", *options]
+    if "--placer" not in options:
+        arguments += ["--placer", design.board.family.placer]
+    arguments += ["--seed", str(seed), "--timing-allow-fail", "--detailed-timing-report", *options]
     _nextpnr(design, "routing", arguments, [_LAYOUT, REPORT])
     return read_report(design.directory / REPORT, design)
 

@@ -45,8 +45,8 @@ class Netlist:
 
     def owner(self, cell: str) -> str:
         """nextpnr adds suffixes to the names of the cells that it packs."""
-        name = max((known for known in self._owners if cell.startswith(known)), key=len, default="")
-        return " ".join(self._owners.get(name, (cell,)))
+        prefixes = (cell[:length] for length in range(len(cell), 0, -1))
+        return " ".join(next((self._owners[p] for p in prefixes if p in self._owners), (cell,)))
 
     def area_table(self, by_register: bool = False) -> str:
         luts, flip_flops, rams = Counter[str](), Counter[str](), Counter[str]()

@@ -23,6 +23,7 @@ class Report:
     block_rams: int
     dsps: int
     clocks: dict[str, Clock]  # "core" and "converter"
+    arrivals: list[tuple[float, str]]  # nanoseconds after the clock edge, and the cell reached
 
 
 def read_report(path: Path, design: Design) -> Report:
@@ -38,7 +39,13 @@ def read_report(path: Path, design: Design) -> Report:
     family = design.board.family
     counts = (utilization[cell][0] for cell in (family.logic_cell, family.block_ram, family.dsp))
     logic_cells, block_rams, dsps = counts
-    return Report(utilization, logic_cells, block_rams, dsps, clocks)
+    arrivals = [
+        (end["delay"][-1], end["cell"])
+        for net in data.get("detailed_net_timings", [])
+        for end in net["endpoints"]
+        if end["event"] == net["event"]
+    ]
+    return Report(utilization, logic_cells, block_rams, dsps, clocks, arrivals)
 
 
 def describe_area(report: Report, netlist: Netlist) -> str:
@@ -63,3 +70,10 @@ def describe_clock(name: str, clock: Clock, netlist: Netlist) -> str:
         elif step["type"] == "setup":
             lines.append(f"  {elapsed:6.2f} ns  into {netlist.owner(step['to']['cell'])}")
     return "\n".join(lines)
+
+
+def describe_arrivals(report: Report, netlist: Netlist) -> str:
+    """The latest arrival at each register and memory: what would limit the clock next."""
+    latest = {netlist.owner(cell): time for time, cell in sorted(report.arrivals)}
+    rows = sorted(latest.items(), key=lambda row: -row[1])
+    return "\n".join(f"{time:6.2f} ns  {register}" for register, time in rows)

@@ -12,14 +12,17 @@ class Clocks(NamedTuple):
 
 # By profile: the largest m of each entry, then the core's and the converter's clock in MHz.
 _MEGAHERTZ = {
-    "fast": ((163, 100, 100), (283, 80, 80), (571, 60, 60)),
-    "paper": ((163, 80, 80), (571, 60, 60)),
-    "small": ((283, 75, 75), (571, 60, 60)),
+    "fast": ((163, 100, 100), (283, 75, 75), (571, 60, 60)),
+    "paper": ((163, 65, 80), (571, 50, 60)),
+    "small": ((283, 90, 90), (571, 60, 60)),
 }
+_MEGAHERTZ_OF_SEVERAL_CORES = 80  # the shared queue has to reach across the chip
 
 
 def clocks(build: Build) -> Clocks:
     """The clocks on an ECP5. A board with a slower part lowers them to its own limit."""
     rows = _MEGAHERTZ[build.profile]
     _, core, converter = next((row for row in rows if build.curve.m <= row[0]), rows[-1])
+    if build.parameters.cores > 1:
+        core, converter = (min(mhz, _MEGAHERTZ_OF_SEVERAL_CORES) for mhz in (core, converter))
     return Clocks(round(core * 1e6), round(converter * 1e6))
