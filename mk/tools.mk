@@ -4,6 +4,12 @@ PYTHON ?= python3
 VENV   := .venv
 PY     := $(VENV)/bin/python
 
+# Checked here, since make runs a generator even before its first target.
+ifneq ($(shell $(PYTHON) -c 'import sys; print(sys.version_info >= (3, 11))' 2>/dev/null),True)
+$(error Python 3.11 or newer is needed, and $(PYTHON) is \
+  $(or $(shell $(PYTHON) --version 2>/dev/null),missing). Name another, as in make PYTHON=python3.11)
+endif
+
 # KLEINIAN_TOOLS=system takes Verilator and Yosys from PATH.
 export KLEINIAN_TOOLS
 
@@ -20,8 +26,6 @@ HDL_PROGRAMS := $(if $(filter system,$(KLEINIAN_TOOLS)),,$(HDL_TOOLS))
 TEST_NEEDS := $(PYTHON_TEST) $(HDL_TOOLS) $(LLVM_TOOLS)
 
 $(PYTHON_BASE): tools/pins/python-base.txt
-	@command -v $(PYTHON) >/dev/null || \
-	  { echo 'kleinian: $(PYTHON) was not found. Name Python 3.11 or newer in PYTHON='; exit 1; } >&2
 	@$(PYTHON) tools/install_python.py $(VENV) $< --editable .
 	@touch $@
 

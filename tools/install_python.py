@@ -1,19 +1,14 @@
-"""Installs a file of pins into the checkout's virtual environment, which it creates if need be.
-
-Any Python 3 can run this file, so that an old one gets a clear message.
-"""
+"""Installs a file of pins into the checkout's virtual environment, which it creates if need be."""
 
 import fcntl
 import os
 import subprocess
 import sys
 
-OLDEST = (3, 11)
 
-
-def run(command: "list[str]", failure: str) -> None:
+def run(command: list[str], failure: str) -> None:
     if subprocess.call(command):
-        sys.exit("kleinian: " + failure)
+        sys.exit(f"kleinian: {failure}")
 
 
 def works(python: str) -> bool:
@@ -21,20 +16,14 @@ def works(python: str) -> bool:
     return os.path.exists(python) and subprocess.call(probe, stderr=subprocess.DEVNULL) == 0
 
 
-def install(venv: str, pins: str, more: "list[str]") -> None:
+def install(venv: str, pins: str, more: list[str]) -> None:
     python = os.path.join(venv, "bin", "python")
     if not works(python):
-        if sys.version_info < OLDEST:
-            sys.exit(
-                "kleinian: Python 3.11 or newer is needed, and this is "
-                + sys.version.split()[0]
-                + ". Name another, as in `make PYTHON=python3.11`"
-            )
         run(
             [sys.executable, "-m", "venv", "--clear", venv],
             "this Python cannot create a virtual environment; Debian's needs python3-venv",
         )
-    print("kleinian: installing " + pins + " into " + venv, file=sys.stderr)
+    print(f"kleinian: installing {pins} into {venv}", file=sys.stderr)
     run(
         [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", pins]
         + more,

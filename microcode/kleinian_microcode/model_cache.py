@@ -25,6 +25,7 @@ _HARNESS = [
     _PACKAGE / "clocks.py",
 ]
 _GENERATORS = [_PACKAGE, Path(kleinian_model.__file__).parent, RTL]
+_LOADED = time.time()
 _NOT_SOURCES = {"__pycache__", "share", "tests"}
 
 
@@ -33,13 +34,17 @@ def model_path(build: Build) -> Path:
     # Generating the RTL takes seconds, so a link named after what generates it leads straight to
     # the model. An edit that leaves the RTL as it was makes a new link to the same model.
     link = _entry(build.name, _GENERATORS + _HARNESS).with_suffix(".link")
-    if not link.exists():
-        with _sole_builder(build.name), _scratch(f"{build.name}.rtl") as directory:
-            if not link.exists():
-                model = _generate_and_build(build, directory)
-                link.unlink(missing_ok=True)  # it dangles if its model was deleted
-                link.symlink_to(model.relative_to(link.parent))
-    return link.resolve()
+    if link.exists():
+        return link.resolve()
+    with _sole_builder(build.name), _scratch(f"{build.name}.rtl") as directory:
+        if link.exists():
+            return link.resolve()
+        model = _generate_and_build(build, directory)
+        # After an edit, this process may have run older code than the link's name stands for.
+        if all(file.stat().st_mtime < _LOADED for path in _GENERATORS for file in _files(path)):
+            link.unlink(missing_ok=True)  # it dangles if its model was deleted
+            link.symlink_to(model.relative_to(link.parent))
+        return model.resolve()
 
 
 def cached_file(name: str, inputs: Iterable[Path], make: Callable[[Path], Path]) -> Path:

@@ -44,10 +44,15 @@ def uses_own_tools() -> bool:
     return choice == "system"
 
 
+def _uses_pinned_tools() -> bool:
+    """Until they are installed, the user's own will do."""
+    return not uses_own_tools() and (tools_directory() / "hdl.stamp").exists()
+
+
 def tool_environment() -> dict[str, str]:
     """An environment in which `verilator` and `yosys` run."""
     environment = dict(os.environ)
-    if not uses_own_tools():
+    if _uses_pinned_tools():
         path = environment.get("PATH", os.defpath)
         environment["PATH"] = f"{tools_directory() / 'hdl/bin'}{os.pathsep}{path}"
         environment.pop("VERILATOR_ROOT", None)  # it would belong to another Verilator
@@ -56,16 +61,13 @@ def tool_environment() -> dict[str, str]:
 
 def find_tool(name: str) -> Path:
     """The chosen `verilator` or `yosys`; a ToolError says how to get one."""
+    if _uses_pinned_tools():
+        return tools_directory() / "hdl/bin" / name
+    if found := shutil.which(name):
+        return Path(found)
     if uses_own_tools():
-        if found := shutil.which(name):
-            return Path(found)
         raise ToolError(f"KLEINIAN_TOOLS is system, but {name} is not on PATH")
-    if not (tools_directory() / "hdl.stamp").exists():
-        raise ToolError(
-            f"{name} is not installed: run `kleinian setup`, "
-            "or set KLEINIAN_TOOLS=system to use your own"
-        )
-    return tools_directory() / "hdl/bin" / name
+    raise ToolError(f"{name} is not installed: run `kleinian setup`")
 
 
 def check_tool(name: str) -> str:
@@ -83,6 +85,6 @@ def check_tool(name: str) -> str:
     if (int(version[1]), int(version[2])) < _OLDEST[name]:
         raise ToolError(
             f"{tool} is version {version[0]}, which is too old; "
-            "unset KLEINIAN_TOOLS to use the pinned one"
+            "run `kleinian setup`, and leave KLEINIAN_TOOLS unset"
         )
     return run.stdout.splitlines()[0]

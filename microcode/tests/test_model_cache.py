@@ -76,13 +76,15 @@ def test_a_model_is_compiled_again_only_when_its_rtl_changes(tmp_path, monkeypat
     monkeypatch.setattr(model_cache, "_GENERATORS", [generator])
     monkeypatch.setattr(generate, "generate", write_rtl)
     monkeypatch.setattr(verilate, "build_model", compile_rtl)
-    for source, model, work in [
-        ("one", "one", ["generate", "compile"]),
-        ("one", "one", []),
-        ("one# a comment", "one", ["generate"]),
-        ("two", "two", ["generate", "compile"]),
-        ("one", "one", []),
+    for source, edited_while_running, model, work in [
+        ("one", False, "one", ["generate", "compile"]),
+        ("one", False, "one", []),
+        ("one# a comment", False, "one", ["generate"]),
+        ("two", True, "two", ["generate", "compile"]),
+        ("two", False, "two", ["generate"]),
+        ("one", False, "one", []),
     ]:
+        monkeypatch.setattr(model_cache, "_LOADED", 0 if edited_while_running else float("inf"))
         steps.clear()
         generator.write_text(source)
         assert model_cache.model_path(make_build("K-163", "fast")).read_text() == model

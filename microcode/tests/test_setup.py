@@ -1,7 +1,6 @@
 """Set-up says what went wrong, and can be run again."""
 
 import subprocess
-import sys
 
 import pytest
 from kleinian_microcode import install, toolchain
@@ -42,14 +41,14 @@ def test_a_users_own_verilator_is_chosen_if_it_is_new_enough(tmp_path, monkeypat
     assert toolchain.tool_environment()["PATH"] == str(tmp_path)
 
 
-def test_an_old_python_is_refused_by_version(tmp_path):
-    script = str(ROOT / "tools/install_python.py")
-    pretend = "import runpy, sys; sys.version_info = (3, 9); "
-    pretend += f"runpy.run_path({script!r}, run_name='__main__')"
-    command = [sys.executable, "-c", pretend, tmp_path / "venv", "pins.txt"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 1 and "Python 3.11 or newer" in done.stderr
-    assert not (tmp_path / "venv").exists()
+def test_an_old_or_missing_python_is_refused_first(tmp_path):
+    old = tmp_path / "old"
+    old.write_text('#!/bin/sh\n[ "$1" = --version ] && echo Python 3.9.2 || echo False\n')
+    old.chmod(0o755)
+    for python, found in ((old, "is Python 3.9.2"), (tmp_path / "absent", "is missing")):
+        command = ["make", "--dry-run", "demo", f"PYTHON={python}"]
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+        assert done.returncode and "3.11 or newer" in done.stderr and found in done.stderr
 
 
 @pytest.mark.parametrize(("tools", "installs"), [("pinned", ["hdl"]), ("system", [])])

@@ -17,6 +17,7 @@ _QUOTES = "\"'\u2018\u2019\u201c\u201d= \u00a0"
 _WRAPPED = re.compile(r"(^|[\s,;:])[0-9a-fA-F]{2}:$")
 _SCALAR_NAMES = {"scalar", "scalars", "k", "d", "priv", "private", "secret", "multiplier"}
 _POINT_NAMES = {"point", "points", "p", "q", "pub", "public", "peer", "base"}
+_LABEL_NAMES = {"id", "index", "name", "label", "note", "notes", "comment"}
 _FILLER_WORDS = {"hex", "key", "sec", "value", "optional", "input"}
 
 
@@ -33,9 +34,9 @@ class Refusal(NamedTuple):
 
 @dataclass(frozen=True)
 class _Header:
-    """Where the scalar and the point stand, if a header row names both among its fields."""
+    """Where the scalar and any point stand, if a header row says so."""
 
-    columns: tuple[int, int] | None = None
+    columns: tuple[int, ...] = ()
 
 
 def read_batch(stream: io.BufferedReader, field_bytes: int) -> Iterator[Request | Refusal]:
@@ -112,8 +113,10 @@ def _read_header(fields: list[str]) -> _Header | None:
     words = [set(re.findall(r"[a-z]+", field.lower())) - _FILLER_WORDS for field in fields]
     scalar = [i for i, name in enumerate(words) if name and name <= _SCALAR_NAMES]
     point = [i for i, name in enumerate(words) if name and name <= _POINT_NAMES]
-    if len(scalar) == len(point) == 1:
-        return _Header((scalar[0], point[0]))
+    # Without a point's column, one with an unknown name might hold points: it is not passed over.
+    only_labels = sum(bool(name - _LABEL_NAMES) for name in words) == 1
+    if len(scalar) == 1 and (len(point) == 1 or (only_labels and sum(map(bool, words)) > 1)):
+        return _Header((*scalar, *point))
     named = [name for name in words if name]
     if named and named[0] & _SCALAR_NAMES and named[0] <= _SCALAR_NAMES | _POINT_NAMES:
         return _Header()
@@ -122,10 +125,9 @@ def _read_header(fields: list[str]) -> _Header | None:
 
 def _select(fields: list[str], header: _Header) -> list[str]:
     if header.columns and len(fields) > 1:
-        scalar, point = (fields[i] if i < len(fields) else "" for i in header.columns)
-        if not scalar:
+        fields = [fields[i] if i < len(fields) else "" for i in header.columns]
+        if not fields[0]:
             raise InputError("the scalar's column is empty")
-        return [scalar, point] if point else [scalar]
     return [field for field in fields if field]
 
 

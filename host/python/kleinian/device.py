@@ -137,11 +137,16 @@ def open_device(address: str) -> Device:
     return Device(address)
 
 
+def no_such_core(error: ValueError) -> Unsupported:
+    """For parameters that are refused, or that the microcode does not fit."""
+    return Unsupported(f"no such core: {error}")
+
+
 def core_build(curve: str, profile: str, overrides: Mapping[str, str | int] | None) -> Build:
     try:
         return make_build(curve, profile, overrides)
     except ValueError as error:
-        raise Unsupported(f"no such core: {error}") from None
+        raise no_such_core(error) from None
 
 
 def simulator(
@@ -150,6 +155,9 @@ def simulator(
     """The RTL in Verilator. The first use of a build compiles it, and says so on standard error."""
     build = core_build(as_curve(curve).name, profile, overrides)
     try:
-        return Device(f"sim:{model_path(build)}")
+        model = model_path(build)
+    except ValueError as error:
+        raise no_such_core(error) from None
     except ToolError as error:
         raise DeviceError(str(error)) from error
+    return Device(f"sim:{model}")

@@ -34,6 +34,8 @@ def folder(tmp_path, monkeypatch):
 def cli(folder, capfdbinary, monkeypatch):
     """Runs a command in this process, in an empty folder, and asserts its exit status."""
 
+    monkeypatch.setenv("KLEINIAN_DEBUG", "1")
+
     def run(command, *more, stdin=b"", status=0):
         capfdbinary.readouterr()
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin))))

@@ -112,6 +112,11 @@ def test_a_first_line_of_hex_letters_is_a_scalar():
     assert read("d\nface\n") == [Request(1, 0xD, None), Request(2, 0xFACE, None)]
 
 
+def test_only_a_column_named_as_a_label_is_passed_over():
+    assert read("id,scalar,note\n1,ab,first\n") == [Request(2, 0xAB, None)]
+    assert read(f"scalar,other\nab,{POINT}\n") == [Request(2, 0xAB, bytes.fromhex(POINT))]
+
+
 def test_a_header_counts_only_before_the_first_request():
     assert [type(item) for item in read("My keys\nscalar\n1\n")] == [Refusal, Request]
     assert [type(item) for item in read("1\nscalar\n")] == [Request, Refusal]

@@ -155,6 +155,13 @@ def test_a_failure_is_one_line_with_its_cause_and_status(cli, command, status, c
     assert cause in line and not run.data
 
 
+def test_a_bug_gives_one_line_and_no_detail(cli, monkeypatch):
+    monkeypatch.delenv("KLEINIAN_DEBUG")
+    monkeypatch.setattr(kleinian.Engine, "mul", lambda *_: {}["secret"])
+    (line,) = cli("mul --curve K-163 1", status=70).error.splitlines()
+    assert "KeyError" in line and "secret" not in line
+
+
 def test_a_secret_in_the_wrong_place_is_not_echoed(cli):
     secret = "3a41434aa99c2ef40c8495b2ed9739cb2155a1e0d"
     pem = cli("keygen --curve K-163").text

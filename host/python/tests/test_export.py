@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from kleinian_microcode.formula import CompileError
 from kleinian_microcode.toolchain import ROOT, tool_environment
 from kleinian_model.curves import curve_by_name
 
@@ -64,6 +65,15 @@ def test_a_folder_with_files_and_a_bad_prefix_are_refused(cli):
     assert Path("core/README.md").read_text() == "mine"
     for prefix in ("", "9lives", "a-b", "../x"):
         cli("export --curve K-163 --profile small new --prefix", prefix, status=2)
+    assert not Path("new").exists()
+
+
+def test_a_build_that_the_microcode_does_not_fit_is_a_usage_error(cli, monkeypatch):
+    def fail(*_):
+        raise CompileError("row needs more registers")
+
+    monkeypatch.setattr("kleinian.export.generate", fail)
+    assert "more registers" in cli("export --curve K-163 --profile small new", status=2).error
     assert not Path("new").exists()
 
 

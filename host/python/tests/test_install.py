@@ -67,8 +67,8 @@ def test_an_installed_package_works_alone(folder, route):
     run("verilator", "--lint-only", "-Wall", "-f", "kln.f", cwd="core", env=tool_environment())
 
     sim = [*MUL, "--device", "sim", "--profile", "small"]
-    assert "kleinian setup" in kleinian(*sim, status=3).stderr
-    tools = {"KLEINIAN_TOOLS": "system", "PATH": tool_environment()["PATH"]}
+    assert "kleinian setup" in kleinian(*sim, status=3, PATH=str(folder)).stderr
+    tools = {"PATH": tool_environment()["PATH"]}  # the user's own Verilator
     if route == "git":  # one route is enough for a download of this size
         assert "Verilator" in kleinian("setup").stdout
         tools = {}

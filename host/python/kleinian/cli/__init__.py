@@ -44,6 +44,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         except OSError:
             _discard_output()
         return REFUSED
+    except Exception as error:
+        if os.environ.get("KLEINIAN_DEBUG"):
+            raise
+        # Its message was not written with secrets in mind.
+        complain(f"internal error ({type(error).__name__}); KLEINIAN_DEBUG=1 shows where")
+        return os.EX_SOFTWARE
 
 
 def _discard_output() -> None:

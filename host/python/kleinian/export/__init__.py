@@ -13,6 +13,7 @@ from kleinian_microcode.generate import generate
 from kleinian_microcode.profiles import Build
 from kleinian_microcode.toolchain import ROOT
 
+from ..device import no_such_core
 from ..errors import Unsupported
 
 TOPS = {"axi": "kln_top", "apb": "kln_apb_top", "uart": "kln_uart_top"}
@@ -31,7 +32,11 @@ def export_core(build: Build, directory: Path, prefix: str = "kln", bus: str = "
     def rename(text: str) -> str:
         return _PREFIXED.sub(lambda match: prefix if match[0] == "kln" else prefix.upper(), text)
 
-    for name, text in _files(build, TOPS[bus]).items():
+    try:
+        files = _files(build, TOPS[bus])
+    except ValueError as error:
+        raise no_such_core(error) from None
+    for name, text in files.items():
         path = directory / rename(name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(rename(text), encoding="utf-8")
