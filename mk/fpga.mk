@@ -18,3 +18,6 @@ bitstream: $(PYTHON_FPGA) $(HDL_PROGRAMS) ## Build a bitstream for BOARD, CURVE 
 
 program: $(PYTHON_FPGA) $(HDL_PROGRAMS) ## Build that bitstream, and load it with openFPGALoader
 	$(FPGA_FLOW) program $(FPGA_OPTIONS)
+
+area-table: $(PYTHON_FPGA) $(HDL_PROGRAMS) library ## Write docs/builds.md: cycles and area of every build
+	PYTHONPATH=fpga $(PY) -m kleinian_fpga.table

@@ -1,0 +1,110 @@
+// Two cores start alike and get the same traffic, but other scalars and other blinding. Their
+// engines behave alike. Nothing on the bus, and no handshake with the engine, tells them apart.
+module kln_secrecy_proof
+  import kln_bus_proof_pkg::*;
+  import kln_bus_pkg::*;
+  import kln_config_pkg::*;
+(
+    input logic clk_i,
+    input logic reset_i,
+    input master_t master_i,
+    input choice_t choice_i,
+    input logic [31:0] change_i
+);
+  logic started_q = 1'b0;
+  logic rst;
+  master_t master[2];
+  choice_t choice;
+  slave_t slave[2];
+  logic [31:0] change;
+
+  always_ff @(posedge clk_i) started_q <= 1'b1;
+
+`ifdef COVER
+  kln_script u_script (
+      .clk_i,
+      .slave_i (slave[0]),
+      .master_o(master[0]),
+      .choice_o(choice)
+  );
+  assign {rst, change} = {!started_q, 32'(master[0].awaddr == 12'h700)};
+`else
+  assign {rst, change, master[0], choice} = {reset_i || !started_q, change_i, master_i, choice_i};
+`endif
+
+  always_comb begin
+    master[1] = master[0];
+    master[1].wdata ^= change;
+  end
+
+  for (genvar i = 0; i < 2; i++) begin : gen_copy
+    kln_bundled_top top (
+        .clk_i,
+        .rst_i(rst),
+        .master_i(master[i]),
+        .choice_i(choice),
+        .slave_o(slave[i])
+    );
+  end
+
+  // Every register that prove_bus.py does not name as secret stays equal.
+  kln_agreement u_agreement (.given_i(!started_q));
+
+  `define KLN_TOP(i) gen_copy[i].top.u_top
+  `define KLN_PORT(i) `KLN_TOP(i).u_core.u_front_end.u_request_port
+  `define KLN_STORE(i) `KLN_TOP(i).u_core.u_front_end.gen_lane[0].u_lane.u_store.g_serial.u_store
+
+  // A scalar that is too long is refused, so the bytes past its end are public.
+  function automatic logic [31:0] public_bits(logic [2:0] row, logic [4:0] word);
+    if (row == OperandBlind) return '0;
+    if (row < RowScalars) return '1;
+    return word == 5'(Words - 1) ? '1 << ScalarBits - 32 * (Words - 1) : '0;
+  endfunction
+
+  logic [11:0] address;
+  logic [31:0] on_the_bus, in_the_port;
+
+  always_comb begin
+    address = `KLN_TOP(0).u_registers.axil_awaddr;
+    on_the_bus = `KLN_TOP(0).u_registers.axil_wdata ^ `KLN_TOP(1).u_registers.axil_wdata;
+    if (address[11:10] == 2'b01) on_the_bus &= public_bits(address[9:7], address[6:2]);
+    in_the_port = `KLN_PORT(0).data_q ^ `KLN_PORT(1).data_q;
+    in_the_port &= public_bits(`KLN_PORT(0).row_q, `KLN_PORT(0).word_q);
+
+    if (`KLN_TOP(0).u_registers.axil_aw_accept) assume (on_the_bus == '0);
+
+    if (started_q) begin
+      assert (slave[0] == slave[1]);
+      assert (`KLN_TOP(0).u_core.scalar_valid == `KLN_TOP(1).u_core.scalar_valid);
+      assert (`KLN_TOP(0).u_core.start_valid == `KLN_TOP(1).u_core.start_valid);
+      if (`KLN_PORT(0).waiting_q) assert (in_the_port == '0);
+      if (`KLN_PORT(0).checked_q) begin
+        assert (`KLN_PORT(0).waiting_q && `KLN_PORT(0).flaw_q == `KLN_PORT(1).flaw_q);
+      end
+
+      cover (
+      `KLN_TOP(0).u_core.scalar_valid
+      &&
+      `KLN_TOP(0).u_core.scalar_word
+      !=
+      `KLN_TOP(1).u_core.scalar_word
+      );
+      cover (slave[0].rvalid && slave[0].rdata == '1);
+    end
+  end
+
+  // The shift register holds BLIND at times, but not in the words that are still to be stored.
+  if (!WideOperands) begin : gen_serial
+    logic [32*Words-1:0] difference;
+    assign difference = `KLN_STORE(0).shift_q ^ `KLN_STORE(1).shift_q;
+    always_comb begin
+      if (started_q && `KLN_STORE(0).storing_q) begin
+        assert ((32 * Words)'(difference << 32 * `KLN_STORE(0).word_q) == '0);
+      end
+    end
+  end
+
+  `undef KLN_TOP
+  `undef KLN_PORT
+  `undef KLN_STORE
+endmodule

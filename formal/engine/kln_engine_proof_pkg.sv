@@ -1,0 +1,23 @@
+// What the engine's proofs share.
+package kln_engine_proof_pkg;
+  import kln_microcode_pkg::*;
+
+  // What the world, and the abstract converter, do to the engine in a cycle.
+  typedef struct packed {
+    logic rst, abort, scalar_valid, start_valid, operand_wide;
+    logic [31:0] scalar_word;
+    logic [1:0] scalar_mode;
+    logic [3:0] command;
+    logic [kln_config_pkg::M-1:0] operand;
+    logic [2:0] pace;
+    kln_converter_pkg::term_t term;
+  } stimulus_t;
+
+  // The word has no branch or spacing that looks at data, and leaves no open scalar behind.
+  function automatic logic takes_fixed_time(instruction_t word, logic scalar_open);
+    if (word.flow inside {FlowIfEmptyTerm, FlowIfMoreRows, FlowIfFlag}) return 1'b0;
+    if (word.terms inside {TermsNextSpaced, TermsOpenRow}) return 1'b0;
+    if (word.terms inside {TermsOpenBits, TermsOpenExpansion}) return !scalar_open;
+    return word.flow != FlowDone || !scalar_open;
+  endfunction
+endpackage

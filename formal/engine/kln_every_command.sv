@@ -1,0 +1,22 @@
+// The stimulus that reaches kln_sequencer_proof's covers: one command after another.
+module kln_every_command
+  import kln_config_pkg::*;
+  import kln_engine_proof_pkg::*;
+(
+    input  logic      clk_i,
+    input  logic      start_i,
+    output stimulus_t stimulus_o
+);
+  logic [3:0] command_q = CommandLadder;
+  always_ff @(posedge clk_i) if (start_i) command_q <= command_q + 1'b1;
+
+  assign stimulus_o = '{
+          scalar_valid: 1'b1,
+          scalar_mode: ScalarModeBits,
+          start_valid: 1'b1,
+          command: command_q,
+          pace: 3'b110,
+          term: '{last: 1'b1, default: '0},
+          default: '0
+      };
+endmodule

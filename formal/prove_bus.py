@@ -1,0 +1,69 @@
+"""The bus side: the AXI4-Lite slave, the queue, secrecy and wiping, under any engine."""
+
+from pathlib import Path
+
+import pytest
+from kleinian_microcode import bus_package, config_package
+from kleinian_microcode.profiles import Build, make_build
+from kleinian_microcode.toolchain import RTL
+from prove_engine import agreement
+from sby import FORMAL, INDUCTION, prove
+from state import registers
+from witness import reach_covers
+
+HERE = FORMAL / "bus"
+WIDE_AND_SERIAL = pytest.mark.parametrize("profile", ["fast", "paper"])
+
+# The registers that a scalar or BLIND may reach, by the ends of their paths.
+SECRET = (
+    *("axil_wdata", "data_q", "flaw_q", "write_data_q", "u_scalars.u_ram.*", "scalar_word_o"),
+    *("rows", "u_operands.*", "operand_o", "operand_wide_o", "shift_q"),
+)
+
+
+@WIDE_AND_SERIAL
+def test_axi_slave(tmp_path: Path, profile: str) -> None:
+    top = "kln_axi_proof"
+    prove(f"axi-{profile}", top, sources(tmp_path, make_build("toy11", profile), top))
+
+
+def test_axi_slave_answers_in_time(tmp_path: Path) -> None:
+    build, top = make_build("toy11", "fast", {"queue": 1}), "kln_axi_proof"
+    prove(
+        "axi-patience", top, sources(tmp_path, build, top), parameters={"Patience": 31}, timeout=240
+    )
+
+
+@pytest.mark.parametrize("slots", [1, 2, 3, 4])
+def test_request_queue(tmp_path: Path, slots: int) -> None:
+    build, top = make_build("toy11", "fast", {"queue": slots}), "kln_queue_proof"
+    prove(f"queue-{slots}", top, sources(tmp_path, build, top), engine=INDUCTION, depth=3)
+
+
+@WIDE_AND_SERIAL
+def test_bus_secrecy(tmp_path: Path, profile: str) -> None:
+    name, top = f"bus-secrecy-{profile}", "kln_secrecy_proof"
+    files = sources(tmp_path, make_build("K-163", profile), top)
+    files.append(agreement(tmp_path, registers("kln_bundled_top", files[:-1]), SECRET, SECRET))
+    prove(name, top, files, engine=INDUCTION, depth=2, cover_depth=0, timeout=240)
+    reach_covers(name, top, files, cycles=250)
+
+
+@WIDE_AND_SERIAL
+def test_bus_wipe(tmp_path: Path, profile: str) -> None:
+    name, top = f"bus-wipe-{profile}", "kln_wipe_proof"
+    files = sources(tmp_path, make_build("K-163", profile), top)
+    prove(name, top, files, engine=INDUCTION, depth=3, cover_depth=0, timeout=240)
+    reach_covers(name, top, files, cycles=320)
+
+
+def sources(directory: Path, build: Build, top: str) -> list[Path]:
+    harness = ["kln_bus_proof_pkg", "kln_engine", "kln_bundled_top", "kln_script", top]
+    return [
+        *config_package.write(build, directory),
+        *bus_package.write(build, directory),
+        *sorted(RTL.glob("bus/*.sv")),
+        RTL / "kln_core.sv",
+        RTL / "kln_top.sv",
+        *(HERE / f"{name}.sv" for name in harness),
+    ]

@@ -1,0 +1,48 @@
+"""Each multiplier, the adder, the squarer and the rotator equal their definitions."""
+
+from dataclasses import replace
+
+import pytest
+import sby
+from kleinian_microcode import field_package
+from kleinian_microcode.profiles import make_build
+from kleinian_model.curves import curve_by_name
+from kleinian_model.field import Field
+
+TRINOMIAL = (5, 2, 0)  # its normal basis has type 2
+PENTANOMIAL = (7, 3, 2, 1, 0)  # type 4
+HIGH_TAP = (5, 3, 0)  # needs three folds, like the polynomial of sect239k1
+
+JOBS = {
+    "karatsuba": (PENTANOMIAL, "fast", {}),
+    "karatsuba_depth_5": (HIGH_TAP, "fast", {"depth": 5, "datapath": "serial"}),
+    "karatsuba_two_digits": (TRINOMIAL, "fast", {"digit": 3, "depth": 6}),
+    "bit_serial": (TRINOMIAL, "small", {"digit": 1}),
+    "digit_serial": (PENTANOMIAL, "small", {"digit": 3}),
+    "massey_omura_type_2": (TRINOMIAL, "paper", {"digit": 2}),
+    "massey_omura_type_4": (PENTANOMIAL, "paper", {"digit": 4}),
+}
+
+
+@pytest.mark.parametrize("name", JOBS)
+def test_field_arithmetic_equals_its_definition(name):
+    exponents, profile, overrides = JOBS[name]
+    # The field modules never look at the rest of the curve.
+    curve = replace(curve_by_name("toy11"), field=Field(exponents))
+    build = make_build(curve, profile, overrides)
+    timing = field_package.multiplier_timing(build)
+    sources = field_package.sources(build, sby.OUTPUT / f"field_{name}_sources")
+    sby.prove(
+        f"field_{name}",
+        "kln_field_properties",
+        [*sources, sby.FORMAL / "field/kln_field_properties.sv"],
+        parameters={
+            "Latency": timing.latency,
+            "Interval": timing.interval,
+            "Modulus": curve.field.modulus,
+        },
+        engine=sby.INDUCTION,
+        depth=timing.latency + 4,
+        cover_depth=timing.latency + timing.interval + 4,
+        script=["techmap", "opt -fast", "abc -g AND,XOR", "opt_clean"],
+    )

@@ -1,0 +1,27 @@
+"""A pytest plugin for the coverage run: every model counts its lines and toggles into COUNTS."""
+
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+import bench
+from kleinian_microcode import verilate
+
+COUNTS = Path(os.environ["KLEINIAN_COUNTS"])
+_FLAGS = ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "1024"]
+_bench_run, _build_board = bench.run, verilate.build_board_model
+
+
+def _run(*arguments: Any, flags: Any = (), plusargs: Any = (), **options: Any) -> None:
+    output = f"+verilator+coverage+file+{COUNTS / uuid.uuid4().hex}.dat"
+    _bench_run(*arguments, flags=[*flags, *_FLAGS], plusargs=[*plusargs, output], **options)
+
+
+def build_board_model(build: Any, sources: list[Path], directory: Path) -> Path:
+    """Its harness knows nothing of coverage, so a bound module writes the counts at the end."""
+    writer = Path(__file__).with_name("kln_count_writer.sv")
+    return _build_board(build, [*sources, writer], directory, _FLAGS)
+
+
+bench.run, verilate.build_board_model = _run, build_board_model
