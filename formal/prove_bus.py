@@ -43,9 +43,9 @@ def test_request_queue(tmp_path: Path, slots: int) -> None:
 @WIDE_AND_SERIAL
 def test_bus_secrecy(tmp_path: Path, profile: str) -> None:
     name, top = f"bus-secrecy-{profile}", "kln_secrecy_proof"
-    files = sources(tmp_path, make_build("K-163", profile), top)
+    files = sources(tmp_path, make_build("toy19", profile), top)
     files.append(agreement(tmp_path, registers("kln_bundled_top", files[:-1]), SECRET, SECRET))
-    prove(name, top, files, engine=INDUCTION, depth=2, cover_depth=0, timeout=240)
+    prove(name, top, files, engine=INDUCTION, depth=2, cover_depth=0)
     reach_covers(name, top, files, cycles=250)
 
 

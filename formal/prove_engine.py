@@ -23,7 +23,7 @@ ROMS_AS_LOGIC = ["memory_map", "setundef -zero -undriven", "opt -fast"]
 
 # Registers, by the ends of their paths. Any that is not listed has to agree, or to be erased.
 SECRET_IN_CORE = (
-    *("axil_wdata", "s_axil_rdata", "data_q", "flaw_q", "write_data_o", "scalar_word_o"),
+    *("axil_wdata", "s_axil_rdata", "data_q", "flaw_q", "write_data_q", "scalar_word_o"),
     *("u_ram.*", "u_operands.*", "u_results.*", "rows", "operand_o", "operand_wide_o"),
     *("shift_q", "result_q", "chosen_q*", "read_data_o"),
     # The outcome, and what decides whether the result may be read and is kept.
@@ -31,13 +31,14 @@ SECRET_IN_CORE = (
     *("flag_o", "range_q", "off_curve_q", "subgroup_q", "fault_q", "any_q", "parity_q"),
     *("previous_q", "last_bit_o", "position_q", "negative", "empty", "valid", "a", "b", "gap"),
     *("control_q.*.address", "control_q.*.select", "control_q.*.enable", "control_q.*.amount"),
+    *("u_rows.*.entries", "u_rows.*.count_q", "u_rows.entry*", "u_rows.out_term_o.*"),
     *("u_bank.*", "u_unit.*", "gen_parallel.*", "u_multiplier.*", "gen_converted.u_converter.*"),
 )
 # At power-up these steer the cycle of the reset itself. No secret is in them yet.
-ALIKE_AT_FIRST = ("flaw_q", "data_q", "flag_o", "u_issue.*", "u_rows.*")
+ALIKE_AT_FIRST = ("flaw_q", "data_q", "flag_o", "u_issue.*")
 SECRET_IN_CONVERTER = (
     *("held_q", "word_q", "address_q", "fetched_q*", "share_q*", "quotient_?_q", "u_remainder.*"),
-    *("zeros_q", "any_digit_q", "hit_q", "may_stop_q", "was_stopped_q", "uniform_q", "*carry_?"),
+    *("zeros_q", "any_digit_q", "hit_q", "may_stop_q", "was_stopped_q", "uniform_q*", "*carry_?"),
     *("a_q", "index_q", "base_q", "slots_q", "memory", "entry_o", "negative", "empty", "a", "b"),
 )
 NOT_ERASED = (
@@ -102,11 +103,14 @@ def test_erasure(tmp_path: Path, profile: str) -> None:
 
 @pytest.mark.parametrize("profile", PROFILES)
 def test_constant_time_core(tmp_path: Path, profile: str) -> None:
-    build, top = make_build("toy11", profile), "kln_timing_proof"
+    # With one slot, a pointer could start out of range, and each copy would read its own x there.
+    build, top = make_build("toy11", profile, {"queue": 2}), "kln_timing_proof"
     sources = abstracted(generate(build, tmp_path), "kln_converter", "kln_rom")
     state = registers("kln_top", sources)
     files = [*sources, agreement(tmp_path, state, SECRET_IN_CORE, ALIKE_AT_FIRST), *harness(top)]
-    prove(f"timing-{profile}", top, files, engine=INDUCTION, depth=2, cover_depth=60)
+    prove(f"timing-{profile}", top, files, engine=INDUCTION, depth=2, cover_depth=0)
+    script = "kln_timing_script"
+    reach_covers(f"timing-{profile}", script, [*files, HERE / f"{script}.sv"], cycles=160)
 
 
 @pytest.mark.parametrize("curve", ["toy13", "K-163"])

@@ -13,7 +13,9 @@ FORMAL = ROOT / "formal"
 OUTPUT = ROOT / "build/formal"
 
 PDR = "abc pdr"  # unbounded; finds its own invariants
-INDUCTION = "smtbmc yices"  # unbounded, by k-induction over `depth` steps
+# Unbounded, by k-induction over `depth` steps. The covers show that the assumptions can hold, and
+# checking that beforehand would keep Yices from merging the two copies of a design.
+INDUCTION = "smtbmc --nopresat --unroll yices"
 ABC_BMC = "abc bmc3"  # for bounded=True only
 
 

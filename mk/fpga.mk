@@ -8,7 +8,7 @@ FPGA_OPTIONS = --board '$(BOARD)' --curve '$(CURVE)' --profile '$(PROFILE)' \
 
 TEST_NEEDS += $(PYTHON_FPGA)
 
-.PHONY: area bitstream program area-table
+.PHONY: area bitstream program
 
 area: $(PYTHON_FPGA) $(HDL_PROGRAMS) ## Synthesize BOARD, CURVE and PROFILE, and print the area by module
 	$(FPGA_FLOW) area $(FPGA_OPTIONS)
@@ -18,6 +18,3 @@ bitstream: $(PYTHON_FPGA) $(HDL_PROGRAMS) ## Build a bitstream for BOARD, CURVE 
 
 program: $(PYTHON_FPGA) $(HDL_PROGRAMS) ## Build that bitstream, and load it with openFPGALoader
 	$(FPGA_FLOW) program $(FPGA_OPTIONS)
-
-area-table: $(PYTHON_FPGA) $(HDL_PROGRAMS) library ## Write docs/builds.md: cycles and area of every build
-	PYTHONPATH=fpga $(PY) -m kleinian_fpga.table

@@ -73,7 +73,7 @@ $(BENCH_PROGRAM): $(BENCH_OBJECTS) $(HOST_BUILD)/libkleinian.a
 	@echo "link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections -o $@.$$$$ $^ $(HOST_LIBS) -lm && mv $@.$$$$ $@
 
-.PHONY: bench bench-program bench-software software-plot
+.PHONY: bench bench-program bench-software
 bench-program: $(BENCH_PROGRAM)
 bench: bench-software ## Run the benchmarks
 
@@ -84,9 +84,5 @@ RUN_BENCH = KLEINIAN_LIBCRYPTO="$${KLEINIAN_LIBCRYPTO:-$(PINNED_LIBCRYPTO)}" $(B
 bench-software: $(BENCH_PROGRAM)
 	$(RUN_BENCH) --studies
 	$(RUN_BENCH)
-
-software-plot: $(BENCH_PROGRAM)
-	$(RUN_BENCH) --json --curve K-283 --curve k4-149 > $(HOST_BUILD)/methods.json
-	$(HOST_PYTHON) host/bench/software/plot.py $(HOST_BUILD)/methods.json docs/software-methods.svg
 
 -include $(HOST_OBJECTS:.o=.d) $(HOST_TOY_OBJECTS:.o=.d) $(BENCH_OBJECTS:.o=.d)

@@ -16,6 +16,9 @@ export KLEINIAN_TOOLS
 PYTHON_BASE := $(VENV)/base.stamp
 PYTHON_TEST := $(VENV)/test.stamp
 PYTHON_FPGA := $(VENV)/fpga.stamp
+PYTHON_PLOT := $(VENV)/plot.stamp
+PYTHON_SOC  := $(VENV)/soc.stamp
+PYTHON_SBY  := $(VENV)/formal.stamp
 HDL_TOOLS   := .tools/hdl.stamp
 LLVM_TOOLS  := .tools/llvm.stamp
 
@@ -29,7 +32,8 @@ $(PYTHON_BASE): tools/pins/python-base.txt
 	@$(PYTHON) tools/install_python.py $(VENV) $< --editable .
 	@touch $@
 
-$(PYTHON_TEST) $(PYTHON_FPGA): $(VENV)/%.stamp: tools/pins/python-%.txt | $(PYTHON_BASE)
+$(PYTHON_TEST) $(PYTHON_FPGA) $(PYTHON_PLOT) $(PYTHON_SOC) $(PYTHON_SBY): \
+    $(VENV)/%.stamp: tools/pins/python-%.txt | $(PYTHON_BASE)
 	@$(PYTHON) tools/install_python.py $(VENV) $<
 	@touch $@
 

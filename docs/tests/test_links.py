@@ -1,5 +1,6 @@
-"""Every relative link in the manual leads to a file, and every anchor to a heading."""
+"""Every link in the manual leads to a file or a heading, and every source that it names exists."""
 
+import functools
 import re
 from collections import Counter
 from html.parser import HTMLParser
@@ -10,6 +11,7 @@ import pytest
 from kleinian_microcode.toolchain import ROOT
 
 PAGES = [*ROOT.glob("README.md"), *sorted((ROOT / "docs").rglob("*.md"))]
+GENERATED = {"kln_registers.h", "NAME_core.h", "NAME_registers.h"}
 
 
 class Page(HTMLParser):
@@ -64,3 +66,27 @@ def test_the_check_finds_each_kind_of_broken_link(tmp_path):
     )
     broken = ["gone.md", "#code", "gone.svg", "..", "page.md#gone"]
     assert list(broken_links(page, tmp_path)) == broken
+
+
+def missing_sources(text):
+    """Of the files that `text` names in backquotes, and of the `file::function` among them."""
+    for path, function in re.findall(r"`([\w/.-]+\.(?:py|sv|c|h|toml|rdl))(?:::(\w+))?`", text):
+        found = [source for source in sources() if source.match(path)]
+        if not any(re.search(rf"\b{function}\(", f.read_text()) or not function for f in found):
+            yield f"{path}::{function}" if function else path
+
+
+@functools.cache
+def sources():
+    folders = (path for path in ROOT.glob("[a-z]*") if path.name != "build")
+    return [path for folder in folders for path in folder.rglob("*.*")]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_sources_and_tests_that_a_page_names_exist(page):
+    assert set(missing_sources(page.read_text())) <= GENERATED
+
+
+def test_the_check_finds_a_missing_source_and_a_missing_test():
+    text = "`tests/test_links.py::sources`, `test_links.py::gone`, `rtl/kln_top.sv`, `kln_gone.sv`"
+    assert list(missing_sources(text)) == ["test_links.py::gone", "kln_gone.sv"]

@@ -38,14 +38,23 @@ module kln_bundled_top
 
   assign u_top.u_core.gen_engine[0].u_engine.choice = choice_i;
 
+  logic started_q = 1'b0;
+  always_ff @(posedge clk_i) started_q <= 1'b1;
+
+  // With one engine, the turn never leaves it.
+  always_comb begin
+    if (started_q) begin
+      assert (u_top.u_core.u_front_end.open_lane_q == '0);
+      assert (u_top.u_core.u_front_end.head_lane_q == '0);
+    end
+  end
+
   // Induction has to know that the shift register is busy only while the engine pauses for it.
   if (!kln_bus_pkg::WideOperands) begin : gen_serial
     `define KLN_LANE u_top.u_core.u_front_end.gen_lane[0].u_lane
     `define KLN_STORE `KLN_LANE.u_store.g_serial.u_store
-    logic started_q = 1'b0;
 
     always_ff @(posedge clk_i) begin
-      started_q <= 1'b1;
       if (started_q && u_top.u_core.abort) assert (!`KLN_LANE.running);
       if (started_q && !`KLN_STORE.idle) begin
         assert (`KLN_LANE.running && `KLN_STORE.word_q < kln_config_pkg::Words);

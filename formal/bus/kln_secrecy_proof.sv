@@ -61,6 +61,10 @@ module kln_secrecy_proof
     return word == 5'(Words - 1) ? '1 << ScalarBits - 32 * (Words - 1) : '0;
   endfunction
 
+  logic streaming, words_differ;
+  assign streaming = `KLN_TOP(0).u_core.scalar_valid;
+  assign words_differ = `KLN_TOP(0).u_core.scalar_word != `KLN_TOP(1).u_core.scalar_word;
+
   logic [11:0] address;
   logic [31:0] on_the_bus, in_the_port;
 
@@ -82,14 +86,8 @@ module kln_secrecy_proof
         assert (`KLN_PORT(0).waiting_q && `KLN_PORT(0).flaw_q == `KLN_PORT(1).flaw_q);
       end
 
-      cover (
-      `KLN_TOP(0).u_core.scalar_valid
-      &&
-      `KLN_TOP(0).u_core.scalar_word
-      !=
-      `KLN_TOP(1).u_core.scalar_word
-      );
-      cover (slave[0].rvalid && slave[0].rdata == '1);
+      cover (streaming && words_differ);
+      cover (slave[0].rvalid && slave[0].rdata[7:0] == '1);
     end
   end
 

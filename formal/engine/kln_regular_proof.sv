@@ -50,7 +50,7 @@ module kln_regular_proof
     always_comb begin
       orderly = !top.u_expander.gen_window.u_recoder.term_q.last;
       if (has_word) orderly &= top.u_expander.u_reducer.word_regular_q;
-      if (!scanning) orderly &= top.u_expander.regular;
+      if (!scanning) orderly &= top.u_expander.regular && top.u_expander.u_reducer.begun_q;
       if (reduced) orderly &= !scanning;
       if (running) orderly &= reduced && !top.u_expander.restart_q;
     end

@@ -31,7 +31,7 @@ module kln_row_facts
         assert (opened);
         else assert (`ROWS.settled_q == 0 && (`ROWS.wiping_o || `ROWS.slot_q == 0));
       if (playing && open) assert (!(&`ROWS.slot_q));
-      if (`ROWS.settled_q[0] && &`ROWS.slot_q[$bits(`ROWS.slot_q)-1:1] && open) begin
+      if (`ROWS.settled_q[0] && (~`ROWS.slot_q >> 1) == 1'b0 && open) begin
         assert (`ROWS.out_term_o.last);
       end
     end

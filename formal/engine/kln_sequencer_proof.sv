@@ -145,7 +145,7 @@ module kln_sequencer_proof
   } measure_t;
 
   measure_t measure, measure_q;
-  logic excused_q;
+  logic excused_q, opened_q;
 
   assign measure = '{
           openings: node.openings,
@@ -164,6 +164,7 @@ module kln_sequencer_proof
 
   always_ff @(posedge clk_i) begin
     measure_q <= measure;
+    opened_q <= u.dut.u_scalars.opens;
     // Clearing takes the one cycle after a flush or after the end.
     excused_q <= u.dut.idle_o || flush || start || clearing || asks_for_term ||
         asks_for_bit && !u.dut.u_scalars.u_feeder.valid_o || converter_busy && !running;
@@ -184,7 +185,7 @@ module kln_sequencer_proof
       if (asks_for_term && !clearing) assert (owed_q != 0 && !takes_bits_q);
       if (clearing) assert (!asks_for_bit && !asks_for_term);
       if (!running) assert (owed_q == 0);
-      if (node.feed != FeedBits || !open) begin
+      if (opened_q) begin
         assert (u.dut.u_scalars.u_feeder.index_q == ScalarBits - 1);
         assert (!u.dut.u_scalars.u_feeder.previous_q);
       end

@@ -86,6 +86,15 @@ module kln_timing_proof
       end
     end
 
+    if (HasRows) begin : gen_rows
+      always_comb begin
+        if (started_q) begin
+          assert (!top.`ENGINE.u_scalars.gen_converter.gen_rows.u_rows.opened_q);
+          if (open) assert (!top.`ENGINE.u_scalars.gen_converter.gen_rows.from_rows_q);
+        end
+      end
+    end
+
     if (HasConverter) begin : gen_terms
       logic [kln_converter_pkg::ABits-1:0] a_q;  // of this scalar's latest term
       logic taken;
@@ -137,6 +146,7 @@ module kln_timing_proof
     end
 
     if (started_q) begin
+      assert (`ONE.u_core.u_front_end.open_lane_q == 0 && `ONE.u_core.u_front_end.head_lane_q == 0);
       assert (gen_copy[0].handshakes == gen_copy[1].handshakes);
       assert (gen_copy[0].responses == gen_copy[1].responses);
       assert (gen_copy[0].irq == gen_copy[1].irq && gen_copy[0].busy == gen_copy[1].busy);
@@ -156,10 +166,6 @@ module kln_timing_proof
   end
 
   always_comb begin
-`ifdef COVER
-    assume (!rst_i && awvalid_i && wvalid_i && &wstrb_i && bready_i && !arvalid_i);
-    assume (pace_i == 3'b110 && word_i.pause == 0);
-`endif
     if (started_q) begin
       cover (`ONE.u_core.scalar_valid[0] && `ONE.u_core.scalar_word != `OTHER.u_core.scalar_word);
       cover (`ONE.u_core.done[0] && differed_q && gen_copy[0].from_bits == !HasConverter);

@@ -9,9 +9,8 @@ from kleinian_fpga.__main__ import main
 from kleinian_fpga.boards import BOARDS, board_by_name, board_names, read_board
 from kleinian_fpga.design import make_design
 from kleinian_fpga.report import read_report
-from kleinian_fpga.table import all_builds
 from kleinian_microcode.clocks import clocks
-from kleinian_microcode.profiles import make_build
+from kleinian_microcode.profiles import make_build, standard_builds
 from kleinian_microcode.toolchain import ToolError, tool_environment
 
 
@@ -32,7 +31,7 @@ def report_of(design, tmp_path, luts=1000, **fmax):
     return read_report(tmp_path / "report.json", design)
 
 
-@pytest.mark.parametrize("build", all_builds(), ids=lambda build: build.name)
+@pytest.mark.parametrize("build", standard_builds(), ids=lambda build: build.name)
 def test_the_bitstream_has_the_clocks_that_the_simulator_uses(build):
     design = make_design(board_by_name("ulx3s-85f"), build)
     converter = design.converter or design.core

@@ -6,7 +6,7 @@ from typing import Any
 
 from kleinian_model.commands import Command, ScalarMode
 from kleinian_model.curve import Curve
-from kleinian_model.curves import curve_by_name
+from kleinian_model.curves import CURVES, curve_by_name
 
 PROFILES = ("fast", "paper", "small")
 
@@ -127,6 +127,16 @@ def make_build(
         parameters = replace(parameters, queue=parameters.queue * parameters.cores)
     _check(curve, parameters)
     return Build(curve, profile, parameters)
+
+
+def standard_builds() -> list[Build]:
+    """Every curve on every profile that it allows, with no override."""
+    return [
+        make_build(curve, profile)
+        for profile in PROFILES
+        for curve in CURVES
+        if profile != "paper" or curve.is_koblitz
+    ]
 
 
 def _parse(name: str, value: str | int) -> Any:

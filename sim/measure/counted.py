@@ -2,11 +2,13 @@
 
 import os
 import uuid
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import bench
 from kleinian_microcode import verilate
+from kleinian_microcode.profiles import Build
 
 COUNTS = Path(os.environ["KLEINIAN_COUNTS"])
 _FLAGS = ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "1024"]
@@ -18,10 +20,12 @@ def _run(*arguments: Any, flags: Any = (), plusargs: Any = (), **options: Any) -
     _bench_run(*arguments, flags=[*flags, *_FLAGS], plusargs=[*plusargs, output], **options)
 
 
-def build_board_model(build: Any, sources: list[Path], directory: Path) -> Path:
+def build_board_model(
+    build: Build, sources: list[Path], directory: Path, options: Sequence[str] = ()
+) -> Path:
     """Its harness knows nothing of coverage, so a bound module writes the counts at the end."""
     writer = Path(__file__).with_name("kln_count_writer.sv")
-    return _build_board(build, [*sources, writer], directory, _FLAGS)
+    return _build_board(build, [*sources, writer], directory, [*options, *_FLAGS])
 
 
 bench.run, verilate.build_board_model = _run, build_board_model

@@ -86,7 +86,8 @@ def test_parameter_files_and_encrypted_or_traditional_keys_work(ours, plain):
 def test_ecparam_generates_through_the_provider(ours, plain):
     ours("ecparam -name sect283k1 -genkey -conv_form compressed -out a.key")
     plain("pkey -in a.key -check -noout")
-    assert ours.work() == ["keygen sect283k1"]
+    # ecparam gets its parameters by generating a key, and then generates the one that it writes.
+    assert ours.work() == ["keygen sect283k1"] * 2
 
 
 @pytest.mark.parametrize("ukm", ["", "-pkeyopt hexkdf-ukm:0102"])

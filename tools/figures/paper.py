@@ -4,7 +4,6 @@ of Point Multiplication on Koblitz Curves Using Kleinian Integers" (2006)."""
 import argparse
 import random
 import sys
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -14,6 +13,10 @@ from kleinian_microcode import converter_package
 from kleinian_microcode.profiles import make_build
 from kleinian_microcode.recoding.expand import expand
 from kleinian_model.curves import curve_by_name
+
+from .cycles import mean_cycles
+from .markdown import table
+from .plot import BLUE, GREY, ORANGE, figure
 
 # The columns of the first table, as (recoder, width, max_b).
 COLUMNS = {
@@ -61,43 +64,19 @@ def additions(curve: str, column: str, samples: int) -> float:
 
 
 def measure(max_b: int, samples: int) -> Cost:
-    """`rows` on the simulated K-163 core. Every product is checked against the x86 library."""
+    """`rows` on the simulated K-163 core."""
     # The paper's first row is plain τNAF, which is the narrowest window.
     overrides: dict[str, str | int] = (
         {"max_b": max_b} if max_b else {"recoder": "window", "width": 2}
     )
-    build, library = make_build("K-163", "paper", overrides), kleinian.software()
-    ks = scalars("K-163", samples)
-    requests = [(k, library.mul("K-163", other)) for k, other in zip(ks, reversed(ks), strict=True)]
-    cycles = []
-    with kleinian.simulator("K-163", "paper", overrides) as core:
-        products = core.mul_many("K-163", requests, "rows", queue=1)
-        for (k, point), product in zip(requests, products, strict=True):
-            if isinstance(product, kleinian.InputError):
-                raise product
-            if product.point != library.mul("K-163", k, point) or not product.timing:
-                raise kleinian.DeviceError(f"{build.name} is wrong for k = {k:#x}")
-            cycles.append(product.timing.engine_cycles)
-    return Cost(mean(len(converter_package.terms(build, k)) for k in ks), mean(cycles))
+    build = make_build("K-163", "paper", overrides)
+    terms = mean(len(converter_package.terms(build, k)) for k in scalars("K-163", samples))
+    return Cost(terms, mean_cycles("K-163", "paper", overrides, "rows", samples).engine)
 
 
 def formula(terms: float, max_b: int) -> float:
     """The paper's own latency."""
     return 104 * terms + 243 * max_b + 84
-
-
-def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """In Markdown, a row at a time."""
-    widths = [max(len(name), 15 if name in COLUMNS else 5) for name in heading]
-
-    def show(cells: Iterable[str]) -> None:
-        padded = (cell.rjust(width) for cell, width in zip(cells, widths, strict=True))
-        print(f"| {' | '.join(padded)} |", flush=True)
-
-    show(heading)
-    show("-" * (width - 1) + ":" for width in widths)
-    for row in rows:
-        show(row)
 
 
 def report_additions(samples: int) -> None:
@@ -106,7 +85,7 @@ def report_additions(samples: int) -> None:
         return [curve, *(f"{additions(curve, c, samples):.2f} ({paper:.2f})" for c, paper in pairs)]
 
     print(f"Mean point additions over {samples:,} scalars, with the published value in brackets\n")
-    print_table(["curve", *COLUMNS], map(row, PUBLISHED_ADDITIONS))
+    print(table(["curve", *COLUMNS], map(row, PUBLISHED_ADDITIONS)), flush=True)
 
 
 def report_cycles(samples: int, svg: Path | None) -> None:
@@ -123,53 +102,26 @@ def report_cycles(samples: int, svg: Path | None) -> None:
         )
         for max_b, paper in PUBLISHED_COSTS.items()
     )
-    print(f"\nMean engine cycles of `rows` on the K-163 `paper` core, over {samples:,} scalars.")
+    print(f"Mean engine cycles of `rows` on the K-163 `paper` core, over {samples:,} scalars.")
     print("The formula is the paper's 104 d + 243 max b + 84, on the terms found here.\n")
-    print_table(heading, rows)
+    print(table(heading, rows, names=0))
     if svg:
-        svg.parent.mkdir(parents=True, exist_ok=True)
-        svg.write_text(plot(costs), encoding="utf-8")
-        print(f"\nThe plot is in {svg}")
+        draw(costs, svg)
+        print(f"The plot is in {svg}")
 
 
-def plot(costs: dict[int, Cost]) -> str:
+def draw(costs: dict[int, Cost], svg: Path) -> None:
     series = {
-        ("the paper's formula, on our terms", "#999999"): {
-            max_b: formula(cost.terms, max_b) for max_b, cost in costs.items()
-        },
-        ("published", "#d55e00"): {max_b: cost.cycles for max_b, cost in PUBLISHED_COSTS.items()},
-        ("this RTL", "#0072b2"): {max_b: cost.cycles for max_b, cost in costs.items()},
+        ("the paper's formula, on our terms", GREY): [formula(costs[b].terms, b) for b in costs],
+        ("published", ORANGE): [cost.cycles for cost in PUBLISHED_COSTS.values()],
+        ("this RTL", BLUE): [cost.cycles for cost in costs.values()],
     }
-    values = [cycles for points in series.values() for cycles in points.values()]
-    low, high = int(min(values) // 500 * 500), int(max(values) // 500 * 500 + 500)
-
-    def x(max_b: int) -> int:
-        return 90 + 85 * max_b
-
-    def y(cycles: float) -> int:
-        return round(320 - 280 * (cycles - low) / (high - low))
-
-    def text(left: int, top: int, words: object, anchor: str = "middle", fill: str = "#222") -> str:
-        return f'<text x="{left}" y="{top}" text-anchor="{anchor}" fill="{fill}">{words}</text>'
-
-    parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" width="640" height="375"'
-        ' font-family="sans-serif" font-size="13">',
-        '<rect width="640" height="375" fill="white"/>',
-        text(345, 22, "Mean engine cycles of kP on K-163, row by row"),
-        text(345, 364, "largest b"),
-        *(text(x(max_b), 340, max_b) for max_b in range(7)),
-    ]
-    for cycles in range(low, high + 1, 500):
-        parts.append(f'<path d="M70 {y(cycles)}H620" stroke="#ddd"/>')
-        parts.append(text(62, y(cycles) + 4, f"{cycles:,}", "end"))
-    for line, ((name, colour), points) in enumerate(series.items()):
-        marks = [(x(max_b), y(cycles)) for max_b, cycles in points.items()]
-        path = " ".join(f"{left},{top}" for left, top in marks)
-        parts.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"/>')
-        parts += (f'<circle cx="{left}" cy="{top}" r="4" fill="{colour}"/>' for left, top in marks)
-        parts.append(text(470, 56 + 17 * line, name, "end", colour))
-    return "\n".join([*parts, "</svg>\n"])
+    with figure(svg, 6.5, 3.6) as axes:
+        for (name, colour), cycles in series.items():
+            axes.plot([*costs], cycles, "o-", color=colour, label=name)
+        axes.set(xlabel="largest b", ylabel="mean engine cycles of rows on K-163")
+        axes.grid(axis="y", alpha=0.3)
+        axes.legend(frameon=False)
 
 
 def main() -> None:

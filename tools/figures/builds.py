@@ -1,0 +1,92 @@
+"""Writes docs/builds.md: cycles and area of every curve and profile.
+
+Each build's figures are kept in build/fpga/table, so a run that was stopped goes on where it was.
+"""
+
+import hashlib
+import json
+
+from kleinian_fpga import flow
+from kleinian_fpga.boards import board_by_name
+from kleinian_fpga.design import make_design
+from kleinian_fpga.netlist import Netlist
+from kleinian_microcode.profiles import PROFILES, Build, standard_builds
+from kleinian_microcode.toolchain import ROOT, cache_directory
+from kleinian_model.commands import Command
+
+from .cycles import mean_cycles
+from .markdown import table
+
+Row = dict[str, float]
+
+BOARD = "ulx3s-85f"
+SAMPLES = 1000
+INTRODUCTION = f"""\
+# Cycles and area of every build
+
+`make area-table` writes this page.
+
+Area is that of the whole {BOARD} design, UART bridge included, after synthesis and packing.
+LUT4 counts nextpnr's logic cells, with those that serve as RAM. No build uses a DSP block.
+[Routed designs](routed.md) has clocks and microseconds.
+
+Cycles come from the counters in the simulated RTL. `ladder` and `regular` are latency cycles,
+point checks included, and are the same for every scalar. `kleinian` is the mean of the engine
+cycles over {SAMPLES:,} seeded scalars.
+"""
+
+
+def measure(build: Build) -> Row:
+    folder = cache_directory() / "fpga/table" / build.name
+    design = make_design(board_by_name(BOARD), build, directory=folder)
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in design.write_sources()))
+    kept = folder / f"row-{digest.hexdigest()[:16]}.json"
+    if not kept.exists():
+        area = flow.measure_area(design)
+        assert area.dsps == 0, "the introduction says so"
+        row = {
+            "digit": build.parameters.digit,
+            "LUT4": area.logic_cells,
+            "flip-flops": Netlist(folder / flow.NETLIST).flip_flops,
+            "block RAMs": area.block_rams,
+            **cycles(build),
+        }
+        kept.with_suffix(".part").write_text(json.dumps(row))
+        kept.with_suffix(".part").replace(kept)
+    return dict(json.loads(kept.read_text()))
+
+
+def cycles(build: Build) -> Row:
+    core = build.curve.name, build.profile
+    row = {"`ladder`": mean_cycles(*core, {}, "ladder", 1).latency}
+    if Command.REGULAR in build.commands:
+        row["`regular`"] = mean_cycles(*core, {}, "regular", 1).latency
+    if Command.KLEINIAN in build.commands:
+        row["`kleinian`"] = mean_cycles(*core, {}, "kleinian", SAMPLES).engine
+    return row
+
+
+def section(profile: str, rows: dict[Build, Row]) -> str:
+    builds = [build for build in standard_builds() if build.profile == profile]
+    columns = list(dict.fromkeys(column for build in builds for column in rows[build]))
+    lines = (
+        [
+            f"{build.curve.name} ({build.curve.nist})" if build.curve.nist else build.curve.name,
+            *(f"{rows[build][c]:,.0f}" if c in rows[build] else "" for c in columns),
+        ]
+        for build in builds
+    )
+    return f"## `{profile}`\n\n{table(['curve', *columns], lines)}"
+
+
+def main() -> None:
+    rows = {}
+    for build in sorted(standard_builds(), key=lambda b: b.curve.m * b.parameters.digit):
+        rows[build] = measure(build)
+        print(build.name, rows[build], flush=True)
+    page = "\n".join([INTRODUCTION, *(section(profile, rows) for profile in PROFILES)])
+    (ROOT / "docs/builds.md").write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+"""Mean cycle counts from the counters of a simulated core."""
+
+import random
+from collections.abc import Mapping
+from statistics import fmean
+from typing import NamedTuple
+
+import kleinian
+
+
+class Cycles(NamedTuple):
+    engine: float
+    latency: float
+
+
+def mean_cycles(
+    curve: str, profile: str, overrides: Mapping[str, str | int], method: str, samples: int
+) -> Cycles:
+    """One request at a time, on seeded scalars and points. Each result is checked."""
+    rng, library = random.Random(0), kleinian.software()
+    order = kleinian.Curve(curve).order
+    requests = [
+        (rng.randrange(1, order), library.mul(curve, rng.randrange(1, order)))
+        for _ in range(samples)
+    ]
+    timings = []
+    with kleinian.simulator(curve, profile, overrides) as core:
+        products = core.mul_many(curve, requests, method, queue=1)
+        for (k, point), product in zip(requests, products, strict=True):
+            if isinstance(product, kleinian.InputError):
+                raise product
+            if product.point != library.mul(curve, k, point) or not product.timing:
+                raise kleinian.DeviceError(f"{method} on {curve} {profile} is wrong for k = {k:#x}")
+            timings.append(product.timing)
+    return Cycles(
+        fmean(timing.engine_cycles for timing in timings),
+        fmean(timing.latency_cycles for timing in timings),
+    )
