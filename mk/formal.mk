@@ -2,4 +2,4 @@
 .PHONY: formal
 
 formal: $(PYTHON_TEST) $(PYTHON_SBY) $(HDL_TOOLS) ## Run the proofs and their covers; PROOF= picks some by name
-	$(VENV)/bin/pytest -n $(JOBS) -o python_files='prove_*.py' -o pythonpath=formal -k '$(PROOF)' formal
+	$(VENV)/bin/pytest -n $(JOBS) -o python_files='prove_*.py' -k '$(PROOF)' formal

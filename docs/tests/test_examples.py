@@ -21,7 +21,7 @@ def blocks(page, language):
     )
 
 
-@pytest.mark.parametrize("page", ["cli.md", "inputs.md", "export.md"])
+@pytest.mark.parametrize("page", ["cli.md", "inputs.md", "export.md", "k4-149.md"])
 def test_the_commands_of_a_page(page, tmp_path):
     folders = [Path(sys.executable).parent, tools_directory() / "hdl/bin", os.environ["PATH"]]
     environment = {**os.environ, "PATH": ":".join(map(str, folders)), "OPENSSL_CONF": os.devnull}

@@ -10,8 +10,7 @@ class Suite(NamedTuple):
 
     @property
     def arguments(self) -> list[str]:
-        proofs = ["-o", "pythonpath=formal"] * self.file.startswith("formal/")
-        return [self.file, "-m", "not slow", "-k", self.keywords, *proofs]
+        return [self.file, "-m", "not slow", "-k", self.keywords]
 
 
 def _engine(profile: str) -> Suite:
@@ -23,6 +22,8 @@ def _field(build: str) -> Suite:
 
 
 FAST, PAPER, SMALL = map(_engine, ("fast", "paper", "small"))
+FULL_SIZE = Suite("sim/tests/test_engine.py", "full_size")
+FLIPS = Suite("sim/tests/test_bit_flips.py")
 KARATSUBA, NORMAL, SERIAL = map(_field, ("toy13-fast", "toy19-paper", "sect163k1-small"))
 WINDOW = Suite("sim/tests/test_converter.py", "window_recoder or toy19-2")
 BLOCK = Suite("sim/tests/test_converter.py", "block_recoder")
@@ -30,7 +31,7 @@ WIDE = Suite("sim/tests/test_front_end.py", "kln_top")
 NARROW = Suite("sim/tests/test_front_end.py", "kln_apb_top")
 BRIDGE = Suite("sim/tests/test_bridge.py")
 DRIVER = Suite("sim/tests/test_driver.py", "wide")
-ONE_CLOCK = Suite("sim/tests/test_top.py", "one_clock")
+SEVERAL_CORES = Suite("sim/tests/test_driver.py", "three-cores")
 PROGRAMS = Suite("microcode/tests/test_programs.py", "not sect and not other_parameters")
 
 # The first pattern that matches a file counts.
@@ -42,13 +43,13 @@ _SUITES = {
     "rtl/converter/kln_block_recoder.sv": [BLOCK],
     "rtl/converter/*": [WINDOW, BLOCK],
     "rtl/control/kln_row_store.sv": [PAPER],
-    "rtl/control/*": [FAST, PAPER],
-    "rtl/fap/*": [FAST, PAPER],
+    "rtl/control/*": [FAST, PAPER, FULL_SIZE, FLIPS],
+    "rtl/fap/*": [FAST, PAPER, FULL_SIZE],
     "rtl/*uart*": [BRIDGE],
     "rtl/bus/kln_bridge.sv": [BRIDGE],
     "rtl/bus/kln_serial_store.sv": [NARROW],
     "rtl/kln_apb_top.sv": [NARROW],
-    "rtl/*": [WIDE, NARROW, DRIVER],
+    "rtl/*": [WIDE, NARROW, DRIVER, SEVERAL_CORES],
 }
 
 
@@ -56,4 +57,7 @@ def suites_for(path: str) -> list[Suite]:
     return next(suites for pattern, suites in _SUITES.items() if fnmatch(path, pattern))
 
 
-COVERAGE = [FAST, PAPER, SMALL, KARATSUBA, NORMAL, SERIAL, WINDOW, BLOCK, WIDE, NARROW, BRIDGE]
+COVERAGE = [
+    *(FAST, PAPER, SMALL, FULL_SIZE, KARATSUBA, NORMAL, SERIAL),
+    *(WINDOW, BLOCK, WIDE, NARROW, BRIDGE),
+]

@@ -172,6 +172,28 @@ async def edge_scalars_and_bad_points_run_as_the_simulator_says(dut):
 
 
 @cocotb.test()
+async def a_gap_too_long_for_one_pass_is_swept_in_several(dut):
+    engine = await Engine(dut).start()
+    build = engine.build
+    # tau divides 2, so the second term of 2^i + 1 lies at least i places on.
+    if Command.KLEINIAN in build.commands and build.curve.m > 100:
+        for k in (2**13 + 1, 2**24 + 1, 2**70 + 1):
+            await engine.check(make_request(Command.KLEINIAN, [k], build.curve.generator))
+
+
+@cocotb.test()
+async def rows_runs_again_after_an_exceptional_addition(dut):
+    engine = await Engine(dut).start()
+    build = engine.build
+    if Command.ROWS in build.commands and build.curve.m <= 13:  # beyond that they are too rare
+        requests = (make_request(Command.ROWS, [k], build.curve.generator) for k in range(1, 2**16))
+        again = engine.rom.labels["rows.again"]
+        await engine.check(
+            next(r for r in requests if again in (s.pc for s in engine.simulator.run(*r).trace))
+        )
+
+
+@cocotb.test()
 @cocotb.parametrize(period=[1_306, 10_014, 61_302])
 async def late_terms_only_cost_time(dut, period):
     engine = await Engine(dut).start(period)
@@ -249,5 +271,5 @@ def test_engine_on_a_toy_curve(tmp_path, curve, profile, overrides):
     ids=str,
 )
 def test_engine_follows_the_simulator_at_full_size(tmp_path, curve, profile, skip):
-    tests = ["every_command_runs_as_the_simulator_says"]
+    tests = ["every_command_runs_as_the_simulator_says", "a_gap_too_long_for_one_pass_is_swept_in_several"]
     run(tmp_path, make_build(curve, profile), tests, runs=1, skip=skip)

@@ -163,6 +163,8 @@ class Engine:
     def _check(self, status: int, curve: Curve, method: str | None = None) -> None:
         if status == _native.ERR_CURVE_MISMATCH:
             self._require_curve(curve)
+        if status == _native.ERR_UNSUPPORTED and curve.oid is None:
+            raise Unsupported(f"{curve.name} has no keys or protocols, since no standard names it")
         if status == _native.ERR_METHOD and method is not None:
             self._require_method(curve, method)
             raise InputError(f"the method {method} takes only the generator")

@@ -56,6 +56,7 @@ def test_the_curve_over_f4_is_served_too(cli):
     x, y = K4_149.multiply(0x1234, K4_149.generator)
     assert cli("mul --curve k4-149 --json 1234").json == [{"x": f"{x:076x}", "y": f"{y:076x}"}]
     assert "k4-149" in cli("mul --curve k4-149 --device sim 1", status=2).error
+    assert "k4-149 has no keys" in cli("keygen --curve k4-149", status=2).error
 
 
 def test_every_method_and_back_end_can_be_chosen(cli):

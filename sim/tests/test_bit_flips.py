@@ -1,0 +1,16 @@
+"""A single flipped bit in the datapath is nearly always harmless or caught, and never hangs."""
+
+from collections import Counter
+
+import pytest
+from bit_flips import DATAPATH, METHODS, Campaign
+from kleinian_microcode.profiles import make_build
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_core_withholds_a_result_that_a_flip_has_spoiled(method):
+    with Campaign(make_build("toy17", "fast")) as campaign:
+        outcomes = sum((campaign.flips(method, kind, 200) for kind in DATAPATH), Counter())
+    assert outcomes["refused"] > 100
+    assert outcomes["wrong"] <= outcomes["refused"] / 50
+    assert outcomes["time-out"] == outcomes["next time-out"] == outcomes["next wrong"] == 0
