@@ -24,11 +24,8 @@ def run(*command, status=0, **options):
 
 def pip_install(route):
     """Installs a copy of the sources into ./venv, and deletes the copy."""
-    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    for name in run(*listing, cwd=ROOT).stdout.split("\0"):
-        if (ROOT / name).is_file():
-            Path("source", name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, Path("source", name))
+    ignored = [line.strip("/") for line in (ROOT / ".gitignore").read_text().split()]
+    shutil.copytree(ROOT, "source", ignore=shutil.ignore_patterns(".git", *ignored))
     # These tests are about packaging, and the optimiser would take most of their time.
     environment = {**os.environ, "CFLAGS": "-O0", "MAKEFLAGS": ""}
     if route == "git":
