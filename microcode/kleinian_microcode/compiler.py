@@ -88,7 +88,7 @@ def _schedule(
     kept = placement.held(placement.live_out[block])
     kept |= {register._replace(indexed=True) for register in kept}
     free = registers - kept - placement.held(placement.live_in[block])
-    schedule = schedule_block(machine, lowered, free, kept)
+    schedule = schedule_block(machine, lowered, free, kept, block.loop)
     if schedule is None:
         raise CompileError(f"{block.label} needs more registers than {machine.build.name} has")
     if block.loop and machine.parallel:

@@ -9,7 +9,9 @@ from .lowering import Lowered
 from .machine import Machine
 from .operations import Access, Datum, Operation
 
-_EFFORT = 200  # attempts on a parallel datapath; a serial one leaves little to choose
+# Orders tried for a block. A serial datapath leaves little to choose, but its loops get no other
+# scheduler, and nearly all its time is spent in them.
+_PARALLEL_ATTEMPTS, _SERIAL_ATTEMPTS, _SERIAL_LOOP_ATTEMPTS = 200, 25, 1000
 _NEVER = 1 << 30
 
 
@@ -120,8 +122,14 @@ class _Attempt:
         self.schedule.registers[datum] = register
 
 
+def _attempts(machine: Machine, operations: int, loop: bool) -> int:
+    if machine.parallel:
+        return min(operations, _PARALLEL_ATTEMPTS)
+    return _SERIAL_LOOP_ATTEMPTS if loop else min(operations, _SERIAL_ATTEMPTS)
+
+
 def schedule_block(
-    machine: Machine, lowered: Lowered, free: set[Register], kept: set[Register]
+    machine: Machine, lowered: Lowered, free: set[Register], kept: set[Register], loop: bool
 ) -> Schedule | None:
     """The shortest schedule found by a seeded search over orders, or None if registers run out.
 
@@ -162,7 +170,7 @@ def schedule_block(
     priority = {op: float(index * machine.product_interval) for index, op in enumerate(operations)}
     best = attempt(priority)
     rng = random.Random(0)
-    for turn in range(min(len(operations), _EFFORT if machine.parallel else _EFFORT // 8)):
+    for turn in range(_attempts(machine, len(operations), loop)):
         base = latest_starts(list(best.start)) if best and turn % 8 == 0 else priority
         noise = machine.product_interval * rng.uniform(0.2, 2)
         trial = {op: value + rng.gauss(0, noise) for op, value in base.items()}
