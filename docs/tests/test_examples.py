@@ -1,4 +1,4 @@
-"""The examples of the CLI and Python pages run, and print what the pages show."""
+"""The examples of the manual run, and print what the pages show."""
 
 import doctest
 import os
@@ -21,7 +21,12 @@ def blocks(page, language):
     )
 
 
-@pytest.mark.parametrize("page", ["cli.md", "inputs.md", "export.md", "k4-149.md"])
+def pages_with(language):
+    pages = ["../README.md", *sorted(page.name for page in DOCS.glob("*.md"))]
+    return [page for page in pages if blocks(page, language)]
+
+
+@pytest.mark.parametrize("page", pages_with("console"))
 def test_the_commands_of_a_page(page, tmp_path):
     folders = [Path(sys.executable).parent, tools_directory() / "hdl/bin", os.environ["PATH"]]
     environment = {**os.environ, "PATH": ":".join(map(str, folders)), "OPENSSL_CONF": os.devnull}
@@ -36,9 +41,10 @@ def test_the_commands_of_a_page(page, tmp_path):
         assert doctest.OutputChecker().check_output(shown, done.stdout, FLAGS), done.stdout
 
 
-def test_the_python_examples(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", pages_with("pycon"))
+def test_the_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    examples = doctest.DocTestParser().get_doctest(blocks("python-api.md", "pycon"), {}, "", "", 0)
+    examples = doctest.DocTestParser().get_doctest(blocks(page, "pycon"), {}, "", "", 0)
     failed, attempted = doctest.DocTestRunner(optionflags=FLAGS).run(examples)
     assert attempted and not failed
 

@@ -271,5 +271,8 @@ def test_engine_on_a_toy_curve(tmp_path, curve, profile, overrides):
     ids=str,
 )
 def test_engine_follows_the_simulator_at_full_size(tmp_path, curve, profile, skip):
-    tests = ["every_command_runs_as_the_simulator_says", "a_gap_too_long_for_one_pass_is_swept_in_several"]
+    tests = [
+        "every_command_runs_as_the_simulator_says",
+        "a_gap_too_long_for_one_pass_is_swept_in_several",
+    ]
     run(tmp_path, make_build(curve, profile), tests, runs=1, skip=skip)

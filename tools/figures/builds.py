@@ -1,23 +1,16 @@
-"""Writes docs/builds.md: cycles and area of every curve and profile.
-
-Each build's figures are kept in build/fpga/table, so a run that was stopped goes on where it was.
-"""
-
-import hashlib
-import json
+"""Writes docs/builds.md: cycles and area of every curve and profile."""
 
 from kleinian_fpga import flow
 from kleinian_fpga.boards import board_by_name
-from kleinian_fpga.design import make_design
+from kleinian_fpga.design import Design, make_design
 from kleinian_fpga.netlist import Netlist
 from kleinian_microcode.profiles import PROFILES, Build, standard_builds
 from kleinian_microcode.toolchain import ROOT, cache_directory
 from kleinian_model.commands import Command
 
 from .cycles import mean_cycles
+from .kept import Row, kept
 from .markdown import table
-
-Row = dict[str, float]
 
 BOARD = "ulx3s-85f"
 SAMPLES = 1000
@@ -36,24 +29,16 @@ cycles over {SAMPLES:,} seeded scalars.
 """
 
 
-def measure(build: Build) -> Row:
-    folder = cache_directory() / "fpga/table" / build.name
-    design = make_design(board_by_name(BOARD), build, directory=folder)
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in design.write_sources()))
-    kept = folder / f"row-{digest.hexdigest()[:16]}.json"
-    if not kept.exists():
-        area = flow.measure_area(design)
-        assert area.dsps == 0, "the introduction says so"
-        row = {
-            "digit": build.parameters.digit,
-            "LUT4": area.logic_cells,
-            "flip-flops": Netlist(folder / flow.NETLIST).flip_flops,
-            "block RAMs": area.block_rams,
-            **cycles(build),
-        }
-        kept.with_suffix(".part").write_text(json.dumps(row))
-        kept.with_suffix(".part").replace(kept)
-    return dict(json.loads(kept.read_text()))
+def measure(design: Design) -> Row:
+    area = flow.measure_area(design)
+    assert area.dsps == 0, "the introduction says so"
+    return {
+        "digit": design.build.parameters.digit,
+        "LUT4": area.logic_cells,
+        "flip-flops": Netlist(design.directory / flow.NETLIST).flip_flops,
+        "block RAMs": area.block_rams,
+        **cycles(design.build),
+    }
 
 
 def cycles(build: Build) -> Row:
@@ -82,8 +67,9 @@ def section(profile: str, rows: dict[Build, Row]) -> str:
 def main() -> None:
     rows = {}
     for build in sorted(standard_builds(), key=lambda b: b.curve.m * b.parameters.digit):
-        rows[build] = measure(build)
-        print(build.name, rows[build], flush=True)
+        folder = cache_directory() / "fpga/table" / build.name
+        design = make_design(board_by_name(BOARD), build, directory=folder)
+        rows[build] = kept("builds", design, measure)
     page = "\n".join([INTRODUCTION, *(section(profile, rows) for profile in PROFILES)])
     (ROOT / "docs/builds.md").write_text(page, encoding="utf-8")
 

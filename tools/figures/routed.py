@@ -1,20 +1,18 @@
-"""Routes each design of docs/routed.md, and writes that page and its plot.
-
-The flow keeps what it has routed, so a run that was stopped goes on where it was.
-"""
+"""Routes each design of docs/routed.md, and writes that page and its plot."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from kleinian_fpga import flow
 from kleinian_fpga.boards import board_by_name
-from kleinian_fpga.design import make_design
+from kleinian_fpga.design import Design, make_design
 from kleinian_fpga.netlist import Netlist
-from kleinian_fpga.report import Report
 from kleinian_microcode.locking import locked
 from kleinian_microcode.profiles import make_build
 from kleinian_microcode.toolchain import ROOT
 
 from .cycles import mean_cycles
+from .kept import Row, kept
 from .markdown import table
 from .plot import BLUE, GREEN, ORANGE, figure
 
@@ -83,43 +81,60 @@ TRADE_OFF = [
 @dataclass(frozen=True)
 class Routed:
     entry: Entry
-    report: Report
-    flip_flops: int
-    secret_cycles: float
-    public_cycles: float
+    figures: Row
+
+    @property
+    def area(self) -> float:
+        return self.figures["LUT4"]
 
     @property
     def set_mhz(self) -> float:
-        return self.report.clocks["core"].constraint_mhz
+        return self.figures["core set"]
 
     @property
     def most_mhz(self) -> float:
         """Of the core, while the converter keeps its ratio to it."""
-        clocks = self.report.clocks.values()
-        return self.set_mhz * min(clock.achieved_mhz / clock.constraint_mhz for clock in clocks)
+        clocks = (name for name in ("core", "converter") if name in self.figures)
+        return self.set_mhz * min(self.figures[c] / self.figures[f"{c} set"] for c in clocks)
+
+    def microseconds(self, mhz: float) -> list[float]:
+        return [self.figures[scalar] / mhz for scalar in ("secret", "public")]
 
     def times(self, mhz: float) -> list[str]:
-        return [f"{cycles / mhz:,.1f}" for cycles in (self.secret_cycles, self.public_cycles)]
+        return [f"{time:,.1f}" for time in self.microseconds(mhz)]
 
     def clock(self, name: str) -> str:
-        clock = self.report.clocks.get(name)
-        return f"{clock.constraint_mhz:.0f} ({clock.achieved_mhz:.1f})" if clock else ""
+        if name not in self.figures:
+            return ""
+        return f"{self.figures[f'{name} set']:.0f} ({self.figures[name]:.1f})"
 
 
-def route(entry: Entry, must_meet_timing: bool) -> Routed:
+def measure(entry: Entry, design: Design) -> Row:
+    flow.check_fit(design, flow.measure_area(design))
+    report = flow.route(design)
+    if entry in BITSTREAMS:
+        flow.pack_bitstream(design, report)
+    core = entry.curve, entry.profile, entry.overrides
+    secret = public = mean_cycles(*core, "secret", 1).latency
+    if design.build.has_converter:
+        public = mean_cycles(*core, "public", SAMPLES).latency
+    return {
+        "LUT4": report.logic_cells,
+        "flip-flops": Netlist(design.directory / flow.NETLIST).flip_flops,
+        "block RAMs": report.block_rams,
+        **{name: clock.achieved_mhz for name, clock in report.clocks.items()},
+        **{f"{name} set": clock.constraint_mhz for name, clock in report.clocks.items()},
+        "secret": secret,
+        "public": public,
+    }
+
+
+def route(entry: Entry) -> Routed:
     build = make_build(entry.curve, entry.profile, entry.overrides)
     design = make_design(board_by_name(entry.board), build)
     design.directory.mkdir(parents=True, exist_ok=True)
     with locked(design.directory / "lock"):
-        flow.check_fit(design, flow.measure_area(design))
-        report = flow.route(design)
-    if must_meet_timing:
-        flow.check_timing(design, report)
-    core = entry.curve, entry.profile, entry.overrides
-    secret = mean_cycles(*core, "secret", 1).latency
-    public = mean_cycles(*core, "public", SAMPLES).latency if build.has_converter else secret
-    flip_flops = Netlist(design.directory / flow.NETLIST).flip_flops
-    return Routed(entry, report, flip_flops, secret, public)
+        return Routed(entry, kept("routed", design, partial(measure, entry)))
 
 
 def bitstream_table(designs: list[Routed]) -> str:
@@ -127,7 +142,7 @@ def bitstream_table(designs: list[Routed]) -> str:
     rows = (
         [
             *(d.entry.board, d.entry.curve, f"`{d.entry.label}`"),
-            *(f"{n:,}" for n in (d.report.logic_cells, d.flip_flops, d.report.block_rams)),
+            *(f"{d.figures[cells]:,}" for cells in ("LUT4", "flip-flops", "block RAMs")),
             *(d.clock("core"), d.clock("converter"), *d.times(d.set_mhz)),
         ]
         for d in designs
@@ -137,8 +152,7 @@ def bitstream_table(designs: list[Routed]) -> str:
 
 def trade_off_table(designs: list[Routed]) -> str:
     rows = (
-        [f"`{d.entry.label}`", f"{d.report.logic_cells:,}", f"{d.most_mhz:.1f}"]
-        + d.times(d.most_mhz)
+        [f"`{d.entry.label}`", f"{d.area:,}", f"{d.most_mhz:.1f}"] + d.times(d.most_mhz)
         for d in designs
     )
     return table(["profile", "LUT4", "core MHz", "`secret` µs", "`public` µs"], rows)
@@ -148,8 +162,8 @@ def draw(designs: list[Routed]) -> None:
     colours = {"fast": BLUE, "paper": ORANGE, "small": GREEN}
     with figure(ROOT / "docs/area-time.svg", 7, 4.2) as axes:
         for d in designs:
-            area, colour = d.report.logic_cells, colours[d.entry.profile]
-            secret, public = d.secret_cycles / d.most_mhz, d.public_cycles / d.most_mhz
+            area, colour = d.area, colours[d.entry.profile]
+            secret, public = d.microseconds(d.most_mhz)
             axes.plot([area, area], [secret, public], ":", color=colour)
             axes.plot(area, public, "o", color=colour, markerfacecolor="white")
             axes.plot(area, secret, "o", color=colour)
@@ -159,15 +173,15 @@ def draw(designs: list[Routed]) -> None:
         axes.plot([], [], "ko", label="secret scalar")
         axes.plot([], [], "ko", markerfacecolor="white", label="public scalar")
         axes.set(xlabel="LUT4", ylabel="µs for a checked kP on K-163", yscale="log")
-        axes.set_xlim(0, 1.1 * max(d.report.logic_cells for d in designs))
+        axes.set_xlim(0, 1.1 * max(d.area for d in designs))
         axes.yaxis.set_major_formatter("{x:,g}")
         axes.grid(alpha=0.3)
         axes.legend(frameon=False)
 
 
 def main() -> None:
-    bitstreams = [route(entry, must_meet_timing=True) for entry in BITSTREAMS]
-    trade_off = [route(entry, must_meet_timing=False) for entry in TRADE_OFF]
+    bitstreams = [route(entry) for entry in BITSTREAMS]
+    trade_off = [route(entry) for entry in TRADE_OFF]
     draw(trade_off)
     page = PAGE.format(
         samples=SAMPLES,
