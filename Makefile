@@ -12,7 +12,7 @@ include $(filter-out mk/tools.mk,$(wildcard mk/*.mk))
 .PHONY: help test test-full clean
 
 help: ## List the targets
-	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 14
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 17
 
 test: lint $(TEST_NEEDS) ## Install the tools, then run linters and tests
 	$(VENV)/bin/pytest -n $(JOBS) -m "not slow"

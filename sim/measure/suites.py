@@ -39,7 +39,7 @@ _SUITES = {
     "microcode/*": [PROGRAMS],
     "rtl/field/kln_serial_multiplier.sv": [SERIAL],
     "rtl/field/kln_[bdmr][aos]*": [NORMAL, PAPER],
-    "rtl/field/*": [KARATSUBA, SERIAL, FAST],
+    "rtl/field/*": [KARATSUBA, SERIAL, FAST, FULL_SIZE],
     "rtl/converter/kln_block_recoder.sv": [BLOCK],
     "rtl/converter/*": [WINDOW, BLOCK],
     "rtl/control/kln_row_store.sv": [PAPER],

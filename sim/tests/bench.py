@@ -20,7 +20,7 @@ import cocotb_tools.config
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 from kleinian_microcode.profiles import make_build
-from kleinian_microcode.toolchain import ROOT, tool_environment
+from kleinian_microcode.toolchain import ROOT, find_tool, tool_environment
 
 CACHE = ROOT / "build/bench"
 MAIN = cocotb_tools.config.share_dir / "lib/verilator/verilator.cpp"
@@ -62,7 +62,9 @@ def run(
     if internals:
         options.append("--public-flat-rw")
     if waves:
-        options += ["--trace-fst", "--trace-structs"]
+        prefix = find_tool("verilator").parents[1]  # FST needs LZ4 and zlib, which lie beside it
+        options += ["--trace-fst", "--trace-structs", "-CFLAGS", f"-I{prefix}/include"]
+        options += ["-LDFLAGS", f"-L{prefix}/lib -Wl,-rpath,{prefix}/lib"]
         plusargs = [*plusargs, "--trace", "--trace-file", str(Path(waves).resolve())]
     model = _model(top, [Path(source).resolve() for source in sources], options, optimize)
 
