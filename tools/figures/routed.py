@@ -61,7 +61,6 @@ def k163(profile: str, **overrides: str | int) -> Entry:
 
 BITSTREAMS = [
     k163("fast"),
-    k163("fast", cores=3),
     k163("paper"),
     Entry("ulx3s-85f", "K-283", "fast"),
     Entry("ulx3s-12f", "K-283", "small"),
@@ -160,7 +159,7 @@ def trade_off_table(designs: list[Routed]) -> str:
 
 def draw(designs: list[Routed]) -> None:
     colours = {"fast": BLUE, "paper": ORANGE, "small": GREEN}
-    with figure(ROOT / "docs/area-time.svg", 7, 4.2) as axes:
+    with figure(ROOT / "docs/area-time.svg", 8.5, 4.5) as axes:
         for d in designs:
             area, colour = d.area, colours[d.entry.profile]
             secret, public = d.microseconds(d.most_mhz)
