@@ -9,7 +9,7 @@ JOBS    ?= 2
 include mk/tools.mk
 include $(filter-out mk/tools.mk,$(wildcard mk/*.mk))
 
-.PHONY: help test test-full clean
+.PHONY: help test test-full test-some clean
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 17
@@ -19,6 +19,9 @@ test: lint $(TEST_NEEDS) ## Install the tools, then run linters and tests
 
 test-full: lint $(TEST_NEEDS) ## The same, with every curve and profile and the long random runs
 	$(VENV)/bin/pytest -n $(JOBS)
+
+test-some: $(TEST_NEEDS) ## Run the quick tests that TESTS names, in pytest's arguments
+	$(VENV)/bin/pytest -m "not slow" $(TESTS)
 
 clean: ## Remove what was built, and keep the tools
 	rm -rf build
