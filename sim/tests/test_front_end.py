@@ -118,12 +118,15 @@ async def a_write_to_a_full_queue_disturbs_nothing(dut):
 @bus_bench.test()
 async def no_request_runs_with_a_part_missing(dut):
     bus = await Bus.start(dut)
-    mishaps = {
-        Error.RANGE: lambda: bus.write("u", 1 << bus.build.scalar_bits, bus.size),
-        Error.ADDRESS: lambda: bus.write(AT["px"] + bus.size, 1),
-        Error.ABORTED: bus.reset,
-    }
-    for error, mishap in mishaps.items():
+    beyond = bus.build.scalar_bits // 8
+    # Where a scalar ends with its last word, the next byte lies outside the register.
+    too_long = Error.RANGE if beyond < bus.size else Error.ADDRESS
+    mishaps = [
+        (too_long, lambda: bus.write(AT["u"] + beyond, 1, 1)),
+        (Error.ADDRESS, lambda: bus.write(AT["px"] + bus.size, 1)),
+        (Error.ABORTED, bus.reset),
+    ]
+    for error, mishap in mishaps:
         await bus.fill(qx=0x70, u=0x700)
         await mishap()
         await bus.submit(Command.LADDER, px=5, py=6, qy=0x7000)
