@@ -122,7 +122,7 @@ async def no_request_runs_with_a_part_missing(dut):
     # Where a scalar ends with its last word, the next byte lies outside the register.
     too_long = Error.RANGE if beyond < bus.size else Error.ADDRESS
     mishaps = [
-        (too_long, lambda: bus.write(AT["u"] + beyond, 1, 1)),
+        (too_long, lambda: bus.write("u", 1 << 8 * beyond, max(bus.size, beyond + 1))),
         (Error.ADDRESS, lambda: bus.write(AT["px"] + bus.size, 1)),
         (Error.ABORTED, bus.reset),
     ]
