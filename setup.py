@@ -10,7 +10,7 @@ from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build_py import build_py
 
 # What `--device sim`, `export` and `setup` read. toolchain.ROOT finds them.
-SHARED = ["LICENSE", "rtl", "sim/model", "host/include", "tools/pins/conda-hdl.txt"]
+SHARED = ["LICENSE", "rtl", "host/include", "tools/pins/conda-hdl.txt"]
 BINARIES = ["libkleinian.so", "kleinian-bench"]
 
 
@@ -20,7 +20,7 @@ class BuildWithLibrary(build_py):
             return  # a checkout uses its own build/host and rtl/
         super().run()
         self.add_binaries(Path(self.build_lib, "kleinian"))
-        self.add_sources(Path(self.build_lib, "kleinian_microcode/share"))
+        self.add_sources(Path(self.build_lib, "kleinian_builder/share"))
 
     def add_binaries(self, package: Path) -> None:
         if not shutil.which("make"):

@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from graphlib import TopologicalSorter
 
-from kleinian_microcode import systemverilog as sv
+from kleinian_builder.packages import systemverilog as sv
 from kleinian_microcode.compiler import Rom
-from kleinian_microcode.flow import Register
+from kleinian_microcode.compiler.flow import Register
 from kleinian_microcode.isa import STAGES, Data, Flow, Instruction, Terms
 from kleinian_microcode.programs import WIPE
 from kleinian_model.commands import Command, ScalarMode
+from kleinian_model.datapath import bits_for
 
 CONSTANT_TIME = (Command.LADDER, Command.REGULAR)
 TO_COME, GONE = STAGES, STAGES + 1  # where a scalar's last term is, if not in a stage
@@ -164,7 +165,7 @@ class ControlGraph:
     def declarations(self) -> list[str]:
         number = {node: i for i, node in enumerate(self.edges)}
         ranks, openings, wiped = self._ranks(), self._openings(), self._wiped()
-        node_bits, pc_bits = sv.bits_for(len(number)), self.rom.sizes["PcBits"]
+        node_bits, pc_bits = bits_for(len(number)), self.rom.sizes["PcBits"]
 
         def successors(node: Node) -> int:
             edges = self.edges[node].items()
@@ -185,7 +186,7 @@ class ControlGraph:
             | {"wiped": mask(node), "successors": successors(node)}
             for node in number
         ]
-        widths = {name: sv.bits_for(max(row[name] for row in rows) + 1) for name in rows[0]}
+        widths = {name: bits_for(max(row[name] for row in rows) + 1) for name in rows[0]}
         widths["successors"] = 4 * node_bits
         members = " ".join(f"logic [{width - 1}:0] {name};" for name, width in widths.items())
         table = [int("".join(f"{row[n]:0{w}b}" for n, w in widths.items()), 2) for row in rows]

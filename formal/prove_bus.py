@@ -3,13 +3,14 @@
 from pathlib import Path
 
 import pytest
-from kleinian_microcode import bus_package, config_package
-from kleinian_microcode.profiles import Build, make_build
-from kleinian_microcode.toolchain import RTL
-from prove_engine import agreement
-from sby import FORMAL, INDUCTION, prove
-from state import registers
-from witness import reach_covers
+from kleinian_builder.packages import bus_package, config_package
+from kleinian_builder.toolchain import RTL
+from kleinian_model.profiles import Build, make_build
+from kleinian_testing.state import registers
+
+from .prove_engine import agreement
+from .sby import FORMAL, INDUCTION, prove
+from .witness import reach_covers
 
 HERE = FORMAL / "bus"
 WIDE_AND_SERIAL = pytest.mark.parametrize("profile", ["fast", "paper"])

@@ -3,12 +3,15 @@
 from pathlib import Path
 
 import pytest
-from kleinian_microcode import converter_package
-from kleinian_microcode import systemverilog as sv
-from kleinian_microcode.profiles import Build, make_build
-from kleinian_microcode.recoding.term import Term
-from kleinian_microcode.toolchain import RTL
-from sby import ABC_BMC, FORMAL, INDUCTION, prove
+from kleinian_builder.packages import converter_package
+from kleinian_builder.packages import systemverilog as sv
+from kleinian_builder.toolchain import RTL
+from kleinian_model import converter
+from kleinian_model.datapath import bits_for
+from kleinian_model.profiles import Build, make_build
+from kleinian_model.recoding.term import Term
+
+from .sby import ABC_BMC, FORMAL, INDUCTION, prove
 
 HERE = FORMAL / "converter"
 CONVERTER = sorted(RTL.glob("converter/*.sv"))
@@ -45,11 +48,11 @@ def test_reduction(tmp_path: Path) -> None:
 @pytest.mark.parametrize("width", [2, 3, 4, 5])
 def test_window_step(tmp_path: Path, width: int) -> None:
     build = make_build("toy11", "fast", {"width": width})
-    bits = converter_package.remainder_bits(build)
+    bits = converter.remainder_bits(build)
     digits = [
         Term(0, b, negative).value
         for negative in (False, True)
-        for b in range(1 << sv.bits_for(build.parameters.max_b + 1))
+        for b in range(1 << bits_for(build.parameters.max_b + 1))
     ]
     size = 2 << bits
     constants = [

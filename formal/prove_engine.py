@@ -4,17 +4,19 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pytest
-from control_graph import CONSTANT_TIME, ControlGraph
-from kleinian_microcode import converter_package, field_package
-from kleinian_microcode import systemverilog as sv
+from kleinian_builder.generate import engine_sources, generate
+from kleinian_builder.packages import converter_package
+from kleinian_builder.packages import systemverilog as sv
+from kleinian_builder.toolchain import RTL
 from kleinian_microcode.compiler import compile_build
-from kleinian_microcode.generate import engine_sources, generate
-from kleinian_microcode.profiles import PROFILES, Build, make_build
-from kleinian_microcode.toolchain import RTL
+from kleinian_model import datapath
 from kleinian_model.commands import ScalarMode
-from sby import FORMAL, INDUCTION, prove
-from state import Register, registers
-from witness import reach_covers
+from kleinian_model.profiles import PROFILES, Build, make_build
+from kleinian_testing.state import Register, registers
+
+from .control_graph import CONSTANT_TIME, ControlGraph
+from .sby import FORMAL, INDUCTION, prove
+from .witness import reach_covers
 
 HERE = FORMAL / "engine"
 # A ROM has to become logic, or the induction step would start from any contents.
@@ -91,7 +93,7 @@ def test_erasure(tmp_path: Path, profile: str) -> None:
         if not register.matches([*NOT_ERASED, "gen_converter.u_converter.*"])
         for word in register.words
     ]
-    settle = field_package.multiplier_timing(build).latency + 1
+    settle = datapath.multiplier_timing(build).latency + 1
     files = [
         *abstracted(sources, "kln_converter", "kln_rom"),
         sv.write_package(tmp_path, "kln_proof_pkg", [sv.integer("Settle", settle)]),
@@ -142,7 +144,7 @@ def file_at_rest(directory: Path, build: Build) -> Path:
     shape = "gen_distributed" if rom.machine.parallel else "gen_block"
     lines = [
         f"assign at_rest_o[{i}] = u.dut.u_fap.gen_bank[{bank}].u_bank.{shape}.registers[{address}]"
-        f" == {build.curve.m}'h{field_package.to_basis(build, value):x};"
+        f" == {build.curve.m}'h{datapath.to_basis(build, value):x};"
         for i, ((bank, address, _), value) in enumerate(rom.rest.items())
     ]
     ports = f"output logic [{len(lines) - 1}:0] at_rest_o"

@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 import pytest
-import sby
-from kleinian_microcode import field_package
-from kleinian_microcode.profiles import make_build
+from kleinian_builder.packages import field_package
+from kleinian_model import datapath
 from kleinian_model.curves import curve_by_name
 from kleinian_model.field import Field
+from kleinian_model.profiles import make_build
+
+from . import sby
 
 TRINOMIAL = (5, 2, 0)  # its normal basis has type 2
 PENTANOMIAL = (7, 3, 2, 1, 0)  # type 4
@@ -30,7 +32,7 @@ def test_field_arithmetic_equals_its_definition(name):
     # The field modules never look at the rest of the curve.
     curve = replace(curve_by_name("toy11"), field=Field(exponents))
     build = make_build(curve, profile, overrides)
-    timing = field_package.multiplier_timing(build)
+    timing = datapath.multiplier_timing(build)
     sources = field_package.sources(build, sby.OUTPUT / f"field_{name}_sources")
     sby.prove(
         f"field_{name}",

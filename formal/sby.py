@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from kleinian_microcode.toolchain import ROOT, tool_environment
+from kleinian_builder.toolchain import ROOT, tool_environment
 
 FORMAL = ROOT / "formal"
 OUTPUT = ROOT / "build/formal"

@@ -5,8 +5,9 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from kleinian_microcode.toolchain import tool_environment
-from sby import OUTPUT
+from kleinian_builder.toolchain import tool_environment
+
+from .sby import OUTPUT
 
 
 def reach_covers(name: str, top: str, sources: Iterable[Path], cycles: int) -> None:

@@ -1,7 +1,7 @@
 # The measured tables and plots of the manual.
 SAMPLES ?= 1000
 
-FIGURES = PYTHONPATH=tools:fpga $(PY) -m figures.
+FIGURES = $(PY) -m tools.figures.
 
 .PHONY: reproduce area-table routed-table route-converter software-plot
 

@@ -1,7 +1,7 @@
 # Bitstreams. docs/boards.md describes the variables.
 BOARD ?= ulx3s-85f
 
-FPGA_FLOW = PYTHONPATH=fpga $(PY) -m kleinian_fpga
+FPGA_FLOW = $(PY) -m kleinian_fpga
 FPGA_OPTIONS = --board '$(BOARD)' --curve '$(CURVE)' --profile '$(PROFILE)' \
 	$(if $(SET),--set $(SET)) $(if $(SEED),--seed $(SEED)) \
 	$(if $(CORE_MHZ),--core-mhz $(CORE_MHZ)) $(if $(CONVERTER_MHZ),--converter-mhz $(CONVERTER_MHZ))

@@ -25,10 +25,9 @@ TEST_NEEDS += $(HOST_LIBRARY) $(HOST_TOY_LIBRARY)
 ifeq ($(filter help clean format,$(or $(MAKECMDGOALS),help)),)
 include $(HOST_BUILD)/generated/sources.mk
 endif
-CODEGEN_INPUTS := $(wildcard host/codegen/*/*.py model/kleinian_model/*.* \
-                             microcode/*/recoding/*.py microcode/*/profiles.py)
+CODEGEN_INPUTS := $(wildcard host/codegen/*/*.py model/kleinian_model/*.* model/kleinian_model/*/*.py)
 $(HOST_BUILD)/generated/sources.mk: $(CODEGEN_INPUTS) mk/host.mk
-	PYTHONPATH=model:microcode:host/codegen $(HOST_PYTHON) -m kleinian_codegen $(@D)
+	$(HOST_PYTHON) tools/from_source.py kleinian_codegen $(@D)
 	@cd $(@D) && printf '%s\n' "GENERATED := $$(echo *.c)" "GENERATED_TOY := $$(echo toy/*.c)" \
 	    "GENERATED_BENCH := $$(echo bench/*.c)" > $(@F)
 

@@ -4,10 +4,10 @@ FLIPS ?= 1000
 .PHONY: coverage mutation flips
 
 coverage: $(PYTHON_TEST) $(HDL_PROGRAMS) toy-library ## Measure line and toggle coverage of the RTL
-	$(PY) sim/measure/rtl_coverage.py
+	$(PY) -m sim.measure.rtl_coverage
 
 mutation: $(PYTHON_TEST) $(PYTHON_SBY) $(HDL_PROGRAMS) toy-library ## Plant faults in a copy of the RTL and the microcode
-	$(PY) sim/measure/mutation.py $(if $(RESUME),--resume)
+	$(PY) -m sim.measure.mutation $(if $(RESUME),--resume)
 
 flips: $(PYTHON_TEST) $(HDL_PROGRAMS) toy-library ## Flip single bits in the engine of CURVE and PROFILE
-	PYTHONPATH=formal:microcode/tests $(PY) sim/tests/bit_flips.py $(CURVE) $(PROFILE) $(FLIPS)
+	$(PY) -m kleinian_testing.bit_flips $(CURVE) $(PROFILE) $(FLIPS)

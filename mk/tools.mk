@@ -28,7 +28,7 @@ HDL_PROGRAMS := $(if $(filter system,$(KLEINIAN_TOOLS)),,$(HDL_TOOLS))
 # Other rules add what the tests must find built.
 TEST_NEEDS := $(PYTHON_TEST) $(HDL_TOOLS) $(LLVM_TOOLS)
 
-$(PYTHON_BASE): tools/pins/python-base.txt
+$(PYTHON_BASE): tools/pins/python-base.txt pyproject.toml
 	@$(PYTHON) tools/install_python.py $(VENV) $< --editable .
 	@touch $@
 
@@ -38,4 +38,4 @@ $(PYTHON_TEST) $(PYTHON_FPGA) $(PYTHON_PLOT) $(PYTHON_SOC) $(PYTHON_SBY): \
 	@touch $@
 
 $(HDL_TOOLS) $(LLVM_TOOLS): .tools/%.stamp: tools/pins/conda-%.txt | $(PYTHON_BASE)
-	@$(PY) -m kleinian_microcode.install $*
+	@$(PY) -m kleinian_builder.install $*

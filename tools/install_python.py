@@ -4,6 +4,10 @@ import fcntl
 import os
 import subprocess
 import sys
+import sysconfig
+from pathlib import Path
+
+from from_source import package_folders
 
 
 def run(command: list[str], failure: str) -> None:
@@ -31,6 +35,13 @@ def install(venv: str, pins: str, more: list[str]) -> None:
     )
 
 
+def add_checkout(venv: str) -> None:
+    """Makes the packages importable that the tests and the board flow have, and a wheel lacks."""
+    site = Path(sysconfig.get_path("purelib", "venv", {"base": os.path.abspath(venv)}))
+    folders = (os.path.relpath(folder, site) for folder in package_folders())
+    (site / "kleinian_checkout.pth").write_text("".join(f"{folder}\n" for folder in folders))
+
+
 def main() -> None:
     venv, pins, *more = sys.argv[1:]
     # Two pips must not write into one environment at once, as they would under make -j.
@@ -38,6 +49,7 @@ def main() -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
         try:
             install(venv, pins, more)
+            add_checkout(venv)
         except KeyboardInterrupt:
             sys.exit("kleinian: interrupted. Run the same command again to resume")
 

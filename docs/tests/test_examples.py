@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from kleinian.cli.arguments import make_parser
-from kleinian_microcode.toolchain import ROOT, tools_directory
+from kleinian_builder.toolchain import ROOT, tools_directory
 
 DOCS = ROOT / "docs"
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 import markdown
 import pytest
-from kleinian_microcode.toolchain import ROOT
+from kleinian_builder.toolchain import ROOT
 
 PAGES = [*ROOT.glob("README.md"), *sorted((ROOT / "docs").rglob("*.md"))]
 GENERATED = {"kln_registers.h", "NAME_core.h", "NAME_registers.h"}

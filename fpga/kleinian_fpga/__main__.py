@@ -5,9 +5,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from kleinian_microcode.locking import locked
-from kleinian_microcode.profiles import make_build
-from kleinian_microcode.toolchain import ToolError
+from kleinian_builder.locking import locked
+from kleinian_builder.toolchain import ToolError
+from kleinian_model.profiles import make_build
 
 from . import flow
 from .boards import board_by_name

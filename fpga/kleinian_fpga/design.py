@@ -4,11 +4,11 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from kleinian_microcode import systemverilog as sv
-from kleinian_microcode.clocks import clocks
-from kleinian_microcode.generate import generate
-from kleinian_microcode.profiles import Build
-from kleinian_microcode.toolchain import cache_directory
+from kleinian_builder.generate import generate
+from kleinian_builder.packages import systemverilog as sv
+from kleinian_builder.toolchain import cache_directory
+from kleinian_model.clocks import clocks
+from kleinian_model.profiles import Build
 
 from .boards import FPGA, Board, Pll
 

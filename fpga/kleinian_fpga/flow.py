@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from kleinian_microcode.toolchain import ToolError
+from kleinian_builder.toolchain import ToolError
 
 from . import steps
 from .design import Design

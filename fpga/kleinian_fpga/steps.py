@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from kleinian_microcode.toolchain import ToolError, check_tool, find_tool, tool_environment
+from kleinian_builder.toolchain import ToolError, check_tool, find_tool, tool_environment
 
 from .families import Family
 

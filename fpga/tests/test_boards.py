@@ -4,14 +4,14 @@ import json
 import subprocess
 
 import pytest
+from kleinian_builder.toolchain import ToolError, tool_environment
 from kleinian_fpga import flow
 from kleinian_fpga.__main__ import main
 from kleinian_fpga.boards import BOARDS, board_by_name, board_names, read_board
 from kleinian_fpga.design import make_design
 from kleinian_fpga.report import read_report
-from kleinian_microcode.clocks import clocks
-from kleinian_microcode.profiles import make_build, standard_builds
-from kleinian_microcode.toolchain import ToolError, tool_environment
+from kleinian_model.clocks import clocks
+from kleinian_model.profiles import make_build, standard_builds
 
 
 def design_of(board, profile="fast", **options):

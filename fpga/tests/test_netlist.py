@@ -3,20 +3,20 @@
 import itertools
 import random
 
-import bench
 import cocotb
 import pytest
-from bus_host import AT, CLEAR, COLLECT, from_words, to_words, unpack
 from cocotb.clock import Clock
 from cocotb.triggers import Timer, with_timeout
 from cocotbext.uart import UartSink, UartSource
+from kleinian_builder.toolchain import cache_directory, find_tool
 from kleinian_fpga.boards import board_by_name
 from kleinian_fpga.design import BAUD, make_design
 from kleinian_fpga.gate_level import write_gates
-from kleinian_microcode.profiles import make_build
-from kleinian_microcode.toolchain import cache_directory, find_tool
 from kleinian_model.commands import Command, Error
-from serial_frames import frame, header, words_of
+from kleinian_model.profiles import make_build
+from kleinian_testing import bench
+from kleinian_testing.bus_host import AT, CLEAR, COLLECT, from_words, to_words, unpack
+from kleinian_testing.serial_frames import frame, header, words_of
 
 CELL_MODELS = {"ecp5": "lattice/cells_sim_ecp5.v", "ice40": "ice40/cells_sim.v"}
 

@@ -1,1 +1,1 @@
-"""The microcode compiler, and the generators of each build's constants."""
+"""The instruction set, the programs, their compiler and its simulator."""

@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 from kleinian_model.commands import Command
+from kleinian_model.profiles import make_build
 
 from .account import as_svg, as_text, take_account
 from .compiler import compile_build
 from .listing import listing
-from .profiles import make_build
 
 
 def main() -> None:

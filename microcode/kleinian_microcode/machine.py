@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from kleinian_model import converter, datapath
 from kleinian_model.curve import Curve
+from kleinian_model.profiles import Build
 
-from . import converter_package, field_package
 from .isa import Source
-from .profiles import Build
 
 FLAG_LATENCY = 3  # from a test to the first word that can depend on it
 OPEN_LATENCY = 2  # from opening a scalar to its first term, if that is waiting
@@ -42,11 +42,11 @@ class Machine:
 
     @cached_property
     def product_latency(self) -> int:
-        return field_package.multiplier_timing(self.build).latency
+        return datapath.multiplier_timing(self.build).latency
 
     @cached_property
     def product_interval(self) -> int:
-        return field_package.multiplier_timing(self.build).interval
+        return datapath.multiplier_timing(self.build).interval
 
     @property
     def conversion_latency(self) -> int:
@@ -98,7 +98,7 @@ class Machine:
         if not self.build.has_converter:
             return 0
         if self.build.normal_basis:
-            return converter_package.max_a(self.build)
+            return converter.max_a(self.build)
         return 12
 
     def gap_cycles(self, unit: int) -> int:

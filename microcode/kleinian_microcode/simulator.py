@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from kleinian_model.commands import Command, Error, Operand
 
 from .compiler import Rom
-from .flow import Register
+from .compiler.flow import Register
+from .compiler.operations import Units
 from .isa import (
     Condition,
     Counter,
@@ -26,7 +27,6 @@ from .isa import (
     Verdict,
 )
 from .machine import FLAG_LATENCY
-from .operations import Units
 from .term_model import TermIssue
 
 Element = int | None

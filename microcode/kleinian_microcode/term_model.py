@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from kleinian_model import converter
 from kleinian_model.commands import Command, ScalarMode
 
-from . import converter_package
 from .isa import STAGES, Terms
 from .machine import OPEN_LATENCY, ROW_LATENCY, Machine
 
@@ -64,7 +64,7 @@ class TermIssue:
 
     def _terms(self, order: Terms) -> list[Issued]:
         k, mode = self.scalars[0] if order is Terms.OPEN_ROW else self.scalars.popleft()
-        terms = converter_package.terms(self.machine.build, k, mode is ScalarMode.REGULAR)
+        terms = converter.terms(self.machine.build, k, mode is ScalarMode.REGULAR)
         if order is Terms.OPEN_ROW:
             self.row = (self.row + 1) % self.machine.buckets
             terms = [term for term in terms if term.b == self.row and not term.empty]

@@ -4,6 +4,7 @@ import copy
 import random
 
 import pytest
+from kleinian_builder.toolchain import ROOT
 from kleinian_microcode import isa
 from kleinian_microcode.account import as_svg, as_text, take_account
 from kleinian_microcode.compiler import compile_build, compile_code
@@ -11,12 +12,11 @@ from kleinian_microcode.formula import NEGATIVE, Code, CompileError, Variable, s
 from kleinian_microcode.isa import Data, Flow, Source, Terms
 from kleinian_microcode.listing import instruction_table, listing
 from kleinian_microcode.machine import Machine
-from kleinian_microcode.profiles import make_build
 from kleinian_microcode.programs import WIPE, write_programs
 from kleinian_microcode.simulator import HazardError, Simulator
-from kleinian_microcode.toolchain import ROOT
 from kleinian_model.commands import Command, Operand
-from requests_of import make_request
+from kleinian_model.profiles import make_build
+from kleinian_testing.requests_of import make_request
 
 PROFILES = ["fast", "paper", "small"]
 

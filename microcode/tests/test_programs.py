@@ -4,11 +4,17 @@ import random
 
 import pytest
 from kleinian_microcode.compiler import compile_build
-from kleinian_microcode.profiles import make_build
 from kleinian_microcode.simulator import Simulator
 from kleinian_model.commands import Command, Error
 from kleinian_model.curves import CURVES, TOY_CURVES
-from requests_of import bad_points, edge_scalars, expected, make_request, random_request
+from kleinian_model.profiles import make_build
+from kleinian_testing.requests_of import (
+    bad_points,
+    edge_scalars,
+    expected,
+    make_request,
+    random_request,
+)
 
 BUILDS = [
     pytest.param(

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from kleinian_model.curves import CURVES, TOY_CURVES, curve_by_name
-from openssl_points import OpenSSL
+from kleinian_testing.openssl_points import OpenSSL
 
 
 @pytest.mark.parametrize("curve", CURVES, ids=lambda curve: curve.name)

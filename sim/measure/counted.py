@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import bench
-from kleinian_microcode import verilate
-from kleinian_microcode.profiles import Build
+from kleinian_builder import verilate
+from kleinian_model.profiles import Build
+from kleinian_testing import bench
 
 COUNTS = Path(os.environ["KLEINIAN_COUNTS"])
 _FLAGS = ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "1024"]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import bench
+from kleinian_testing import bench
 
 _run = bench.run
 

@@ -11,9 +11,10 @@ import sys
 import tomllib
 from pathlib import Path
 
-from kleinian_microcode.toolchain import ROOT
-from mutants import Mutant, program_mutants, rtl_mutants
-from suites import Suite, suites_for
+from kleinian_builder.toolchain import ROOT
+
+from .mutants import Mutant, program_mutants, rtl_mutants
+from .suites import Suite, suites_for
 
 OUTPUT = ROOT / "build/mutation"
 TREE = OUTPUT / "tree"
@@ -23,7 +24,7 @@ EXPLANATIONS = Path(__file__).with_name("survivors.toml")
 RTL_FAULTS, PROGRAM_FAULTS, LEAST_SHARE = 100, 20, 0.95
 CPU_SECONDS = 40  # for one process. Without a fault, none needs half of it.
 
-_COPIED = ["rtl", "microcode", "model", "sim", "formal", "host", "docs"]
+_COPIED = ["rtl", "microcode", "model", "builder", "testing", "sim", "host", "tools", "docs"]
 _SHARED = [".tools", "build/host"]
 _NOT_BUILT = ("verilator failed", "ToolError", "CompileError", "errors during collection")
 SURVIVED, UNBUILDABLE = "survived", "does not build"
@@ -41,14 +42,13 @@ def copy_tree() -> None:
 
 
 def run(suite: Suite) -> subprocess.CompletedProcess[str]:
-    folders = ["model", "microcode", "host/python", "sim/tests", "sim/measure"]
+    pytest = [sys.executable, "tools/from_source.py", "pytest"]  # with the copy's packages
     environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join(str(TREE / folder) for folder in folders),
         "KLEINIAN_CACHE": str(TREE / "build"),
         "COCOTB_MAX_FAILURES": "1",
     }
     return subprocess.run(
-        [sys.executable, "-m", "pytest", "-xq", "--tb=short", "-p", "lenient", *suite.arguments],
+        [*pytest, "-xq", "--tb=short", "-p", "sim.measure.lenient", *suite.arguments],
         cwd=TREE,
         env=environment,
         capture_output=True,

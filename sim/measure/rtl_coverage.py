@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from kleinian_microcode.toolchain import ROOT, RTL
-from suites import COVERAGE
+from kleinian_builder.toolchain import ROOT, RTL
+
+from .suites import COVERAGE
 
 OUTPUT = ROOT / "build/coverage"
 COUNTS = OUTPUT / "counts"
@@ -28,12 +29,19 @@ def run_benches() -> None:
     shutil.rmtree(COUNTS, ignore_errors=True)
     COUNTS.mkdir(parents=True)
     environment = os.environ | {
-        "PYTHONPATH": f"{ROOT / 'sim/tests'}{os.pathsep}{Path(__file__).parent}",
         "KLEINIAN_CACHE": str(OUTPUT),
         "KLEINIAN_COUNTS": str(COUNTS),
     }
     for suite in COVERAGE:
-        command = [sys.executable, "-m", "pytest", "-q", "-p", "counted", *suite.arguments]
+        command = [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-q",
+            "-p",
+            "sim.measure.counted",
+            *suite.arguments,
+        ]
         subprocess.run(command, cwd=ROOT, env=environment, check=True)
 
 

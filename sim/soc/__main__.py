@@ -9,12 +9,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from kleinian_microcode.generate import generate
-from kleinian_microcode.model_cache import cached_file
-from kleinian_microcode.profiles import PROFILES, Build, make_build
-from kleinian_microcode.toolchain import ToolError
+from kleinian_builder.generate import generate
+from kleinian_builder.model_cache import cached_file
+from kleinian_builder.toolchain import ToolError
 from kleinian_model.curve import Curve
 from kleinian_model.curves import curve_by_name
+from kleinian_model.profiles import PROFILES, Build, make_build
 
 from .image import DRIVER, PROTOCOLS, SEC1, Firmware, call
 

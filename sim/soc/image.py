@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
-from kleinian_microcode import register_map
-from kleinian_microcode.toolchain import ROOT, ToolError, tool_environment
+from kleinian_builder import register_map
+from kleinian_builder.toolchain import ROOT, ToolError, tool_environment
 from kleinian_model.curve import Curve
 
 FIRMWARE = Path(__file__).parent / "firmware"
@@ -21,7 +21,7 @@ DRIVER = ["kln_mmio_transport", "kln_device_init", "kln_device_engine"]
 
 
 def call(*command: str | Path, directory: Path) -> str:
-    environment = tool_environment() | {"MAKEFLAGS": "", "PYTHONPATH": str(ROOT / "host/codegen")}
+    environment = tool_environment() | {"MAKEFLAGS": ""}
     run = subprocess.run(command, cwd=directory, env=environment, capture_output=True, text=True)
     if run.returncode:
         raise ToolError(f"{Path(command[0]).name} failed", run.stdout + run.stderr)

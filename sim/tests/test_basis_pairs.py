@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-import bench
 import cocotb
 import pytest
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, RisingEdge
-from kleinian_microcode import field_package
-from kleinian_microcode.field_package import from_basis, multiplier_timing, to_basis
-from kleinian_microcode.profiles import make_build
+from kleinian_builder.packages import field_package
 from kleinian_model.curves import CURVES, KOBLITZ_CURVES
+from kleinian_model.datapath import from_basis, multiplier_timing, to_basis
+from kleinian_model.profiles import make_build
+from kleinian_testing import bench
 
 ONE_CURVE_A_FIELD = {curve.m: curve for curve in reversed(CURVES)}.values()
 BUILDS = [

@@ -3,8 +3,8 @@
 from collections import Counter
 
 import pytest
-from bit_flips import DATAPATH, METHODS, Campaign
-from kleinian_microcode.profiles import make_build
+from kleinian_model.profiles import make_build
+from kleinian_testing.bit_flips import DATAPATH, METHODS, Campaign
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -5,10 +5,10 @@ import functools
 import random
 
 import pytest
-from bus_host import ABORT, AT, CLEAR, Host, Status
-from kleinian_microcode.model_cache import model_path
-from kleinian_microcode.profiles import make_build
-from requests_of import random_point
+from kleinian_builder.model_cache import model_path
+from kleinian_model.profiles import make_build
+from kleinian_testing.bus_host import ABORT, AT, CLEAR, Host, Status
+from kleinian_testing.requests_of import random_point
 
 BUILDS = [
     make_build("toy11", "fast"),

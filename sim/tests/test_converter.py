@@ -2,17 +2,18 @@
 
 import random
 
-import bench
 import cocotb
 import pytest
 from cocotb.clock import Clock
 from cocotb.handle import ArrayObject, HierarchyObject, LogicArrayObject, LogicObject
 from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, with_timeout
-from kleinian_microcode import converter_package
-from kleinian_microcode.profiles import make_build
-from kleinian_microcode.systemverilog import bits_for
-from kleinian_microcode.toolchain import RTL
+from kleinian_builder.packages import converter_package
+from kleinian_builder.toolchain import RTL
+from kleinian_model.converter import max_a, terms
+from kleinian_model.datapath import bits_for
+from kleinian_model.profiles import make_build
+from kleinian_testing import bench
 
 CORE_PERIOD = 10_000  # ps
 CONVERTER_PERIODS = [1_306, 7_342, 10_000, 10_014, 23_170, 61_302]
@@ -23,7 +24,7 @@ class Converter:
         self.dut, self.build = dut, bench.current_build()
         self.random = random.Random(cocotb.RANDOM_SEED)
         self.modes = [False, True] if self.build.parameters.recoder == "window" else [False]
-        self.a_bits = bits_for(converter_package.max_a(self.build) + 1)
+        self.a_bits = bits_for(max_a(self.build) + 1)
         self.b_bits = bits_for(self.build.parameters.max_b + 1)
         self.times = []  # of each term received
 
@@ -67,7 +68,7 @@ class Converter:
     async def receive(self, requests, stall=0.0):
         dut = self.dut
         for k, regular in requests:
-            for term in converter_package.terms(self.build, k, regular):
+            for term in terms(self.build, k, regular):
                 if stall and self.random.random() < stall:
                     dut.term_ready_i.value = 0
                     await ClockCycles(dut.clk_i, self.random.choice([1, 1, 2, 7, 40]))
@@ -137,7 +138,7 @@ async def runs_ahead_until_the_buffer_is_full(dut):
     await ClockCycles(dut.clk_i, 6000)
     assert not sender.done()
     await with_timeout(converter.receive(requests), 10, "ms")
-    two_scalars = sum(len(converter_package.terms(converter.build, *r)) for r in requests[:2])
+    two_scalars = sum(len(terms(converter.build, *r)) for r in requests[:2])
     assert converter.times[two_scalars - 1] - converter.times[0] == (two_scalars - 1) * CORE_PERIOD
 
 

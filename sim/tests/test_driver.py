@@ -6,13 +6,13 @@ import random
 import re
 import subprocess
 
-import bus_stub
 import pytest
-from bus_host import AT, Host, Move, Status, Wait, c_point, from_words, library
-from kleinian_microcode.model_cache import model_path
-from kleinian_microcode.profiles import make_build
-from kleinian_microcode.toolchain import ROOT
+from kleinian_builder.model_cache import model_path
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.commands import Command, Error, ScalarMode
+from kleinian_model.profiles import make_build
+from kleinian_testing import bus_stub
+from kleinian_testing.bus_host import AT, Host, Move, Status, Wait, c_point, from_words, library
 
 BUILDS = [
     pytest.param(make_build("K-163", "fast"), id="wide"),

@@ -4,12 +4,12 @@ import random
 
 import kleinian
 import pytest
-from kleinian_microcode.profiles import make_build
 from kleinian_model.commands import Error
 from kleinian_model.curves import CURVES, curve_by_name
-from openssl_points import OpenSSL
-from requests_of import bad_points, edge_scalars
-from vector_files import cavp
+from kleinian_model.profiles import make_build
+from kleinian_testing.openssl_points import OpenSSL
+from kleinian_testing.requests_of import bad_points, edge_scalars
+from kleinian_testing.vector_files import cavp
 
 REFUSALS = {
     Error.RANGE: kleinian.CoordinateOutOfRange,

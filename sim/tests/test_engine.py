@@ -2,19 +2,25 @@
 
 import random
 
-import bench
 import cocotb
 import pytest
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge, with_timeout
-from kleinian_microcode import field_package
+from kleinian_builder.generate import engine_sources
 from kleinian_microcode.compiler import compile_build
-from kleinian_microcode.generate import engine_sources
-from kleinian_microcode.profiles import make_build
 from kleinian_microcode.simulator import Simulator
-from kleinian_microcode.systemverilog import bits_for
+from kleinian_model import datapath
 from kleinian_model.commands import Command, Error, Operand
-from requests_of import bad_points, edge_scalars, expected, make_request, random_request
+from kleinian_model.datapath import bits_for
+from kleinian_model.profiles import make_build
+from kleinian_testing import bench
+from kleinian_testing.requests_of import (
+    bad_points,
+    edge_scalars,
+    expected,
+    make_request,
+    random_request,
+)
 
 
 class Engine:
@@ -129,7 +135,7 @@ class Engine:
             assert writes.keys() == step.writes.keys(), pc
             for register, value in step.writes.items():
                 if value is not None:
-                    assert writes[register] == field_package.to_basis(self.build, value), pc
+                    assert writes[register] == datapath.to_basis(self.build, value), pc
         await self.check_wiped()
 
     async def check_wiped(self):
@@ -138,7 +144,7 @@ class Engine:
         await ClockCycles(self.dut.clk_i, self.rom.machine.product_latency + 2, FallingEdge)
         for (bank, address, _), value in self.rom.rest.items():
             held = int(self.memories[bank][address].value)
-            assert held == field_package.to_basis(self.build, value)
+            assert held == datapath.to_basis(self.build, value)
         fap, issue = self.dut.u_fap, self.dut.u_scalars.u_issue
         units = [fap.gen_frobenius[i].u_unit for i in range(len(self.rom.machine.strides))]
         held = [fap.plain_product, fap.tap_o, self.dut.flag, *(unit.value_o for unit in units)]

@@ -6,11 +6,11 @@ import subprocess
 import sys
 
 import pytest
-from kleinian_microcode import converter_package
-from kleinian_microcode.profiles import make_build
-from kleinian_microcode.toolchain import ROOT
+from kleinian_builder.toolchain import ROOT
+from kleinian_model import converter
 from kleinian_model.commands import Command
 from kleinian_model.curves import TOY_CURVES
+from kleinian_model.profiles import make_build
 
 PROFILE_OF = {
     "fast": [Command.KLEINIAN, Command.REGULAR, Command.LADDER],
@@ -57,6 +57,6 @@ def test_every_scalar(curve, profile, method):
 @pytest.mark.parametrize("curve", TOY_CURVES, ids=lambda curve: curve.name)
 def test_the_toy_builds_use_every_digit(curve, profile):
     build = make_build(curve, profile)
-    terms = [term for k in range(990) for term in converter_package.terms(build, k)]
+    terms = [term for k in range(990) for term in converter.terms(build, k)]
     assert {term.b for term in terms} == set(range(build.parameters.max_b + 1))
     assert sum(term.b > 0 for term in terms) > len(terms) / 5

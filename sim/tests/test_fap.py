@@ -3,21 +3,22 @@
 import random
 from pathlib import Path
 
-import bench
 import cocotb
 import kleinian
 import pytest
 from cocotb.clock import Clock
 from cocotb.triggers import FallingEdge
-from kleinian_microcode import field_package, isa
+from kleinian_builder.generate import engine_sources
+from kleinian_microcode import isa
 from kleinian_microcode.compiler import compile_build, compile_code
 from kleinian_microcode.formula import Code
-from kleinian_microcode.generate import engine_sources
 from kleinian_microcode.machine import Machine
-from kleinian_microcode.profiles import make_build
 from kleinian_microcode.programs import WIPE
 from kleinian_microcode.programs.arithmetic import inverse
+from kleinian_model import datapath
 from kleinian_model.commands import Operand
+from kleinian_model.profiles import make_build
+from kleinian_testing import bench
 
 
 async def evaluate(dut, build, formula, a, b):
@@ -36,8 +37,8 @@ async def evaluate(dut, build, formula, a, b):
         if word.transfer is isa.Transfer.FETCH:
             arrivals[cycle + machine.transfer_latency] = (a, b)[word.slot]
         if word.transfer is isa.Transfer.STORE:
-            results[word.slot] = field_package.from_basis(build, int(dut.tap_o.value))
-        dut.operand_i.value = field_package.to_basis(build, arrivals.get(cycle, 0))
+            results[word.slot] = datapath.from_basis(build, int(dut.tap_o.value))
+        dut.operand_i.value = datapath.to_basis(build, arrivals.get(cycle, 0))
     return results[0], results[1]
 
 

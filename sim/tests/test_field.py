@@ -4,16 +4,17 @@ import random
 from functools import cache, partial
 from pathlib import Path
 
-import bench
 import cocotb
 import kleinian
 import pytest
 from cocotb.clock import Clock
 from cocotb.triggers import FallingEdge, Timer
-from kleinian_microcode import field_package
-from kleinian_microcode.field_package import from_basis, multiplier_timing, to_basis
-from kleinian_microcode.profiles import make_build
+from kleinian_builder.packages import field_package
+from kleinian_model import datapath
 from kleinian_model.curves import CURVES, KOBLITZ_CURVES
+from kleinian_model.datapath import from_basis, multiplier_timing, to_basis
+from kleinian_model.profiles import make_build
+from kleinian_testing import bench
 
 SQUARINGS = (0, 1, 2, 13)  # as in the harness
 
@@ -104,7 +105,7 @@ async def multiplies(dut):
     for a, b in pairs:
         now += random.choice((0, 0, 0, 2))
         inputs[now] = {"load_a_i": 1, "a_i": to_basis(build, a)}
-        if not field_package.operands_stream(build):
+        if not datapath.operands_stream(build):
             now += random.choice((0, 0, 1, 3))
         inputs.setdefault(now, {}).update(start_i=1, b_i=to_basis(build, b))
         due[now + timing.latency] = a, b
@@ -123,7 +124,7 @@ async def clear_erases_the_product(dut):
     """Whatever is left in any register would reach the product in the cycles that follow."""
     build = await start_clock(dut)
     latency = multiplier_timing(build).latency
-    quiet = {"a_i": 0, "b_i": 0} if field_package.operands_stream(build) else {}
+    quiet = {"a_i": 0, "b_i": 0} if datapath.operands_stream(build) else {}
     for delay in (0, 1, latency - 1):
         await cycle(dut, load_a_i=1, start_i=1)
         for _ in range(delay):

@@ -3,13 +3,8 @@
 import logging
 import random
 
-import bench
-import bus_bench
-import bus_stub
 import cocotb
 import pytest
-from bus_bench import Bus
-from bus_host import ABORT, AT, CLEAR, COLLECT, to_words, unpack
 from cocotb.handle import (
     ArrayObject,
     HierarchyArrayObject,
@@ -19,10 +14,13 @@ from cocotb.handle import (
 )
 from cocotb.triggers import ClockCycles
 from cocotbext.axi import AxiResp
-from kleinian_microcode import register_map
-from kleinian_microcode.profiles import PROFILES, make_build
-from kleinian_microcode.toolchain import ROOT
+from kleinian_builder import register_map
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.commands import Command, Error
+from kleinian_model.profiles import PROFILES, make_build
+from kleinian_testing import bench, bus_bench, bus_stub
+from kleinian_testing.bus_bench import Bus
+from kleinian_testing.bus_host import ABORT, AT, CLEAR, COLLECT, to_words, unpack
 
 
 def numbers(bus, *names):

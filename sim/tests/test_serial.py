@@ -10,14 +10,14 @@ from pathlib import Path
 
 import kleinian
 import pytest
-from bus_host import AT, CLEAR
-from kleinian_microcode import verilate
-from kleinian_microcode.generate import generate
-from kleinian_microcode.model_cache import cached_file
-from kleinian_microcode.profiles import make_build
+from kleinian_builder import verilate
+from kleinian_builder.generate import generate
+from kleinian_builder.model_cache import cached_file
 from kleinian_model.commands import Command
-from serial_frames import frame, header
-from serial_line import Board, Line
+from kleinian_model.profiles import make_build
+from kleinian_testing.bus_host import AT, CLEAR
+from kleinian_testing.serial_frames import frame, header
+from kleinian_testing.serial_line import Board, Line
 
 BUILD = make_build("K-163", "small", {"digit": 41, "queue": 2})  # wide digits save cycles
 CURVE = BUILD.curve

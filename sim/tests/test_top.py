@@ -3,18 +3,17 @@
 import os
 import random
 
-import bench
-import bus_bench
 import cocotb
 import kleinian
 import pytest
-from bus_bench import CORE_PERIOD_PS, Bus
-from bus_host import ABORT, CLEAR
 from cocotb.triggers import ClockCycles
-from kleinian_microcode.generate import generate
-from kleinian_microcode.profiles import make_build
+from kleinian_builder.generate import generate
 from kleinian_model.commands import Command, Error
-from requests_of import bad_points, edge_scalars
+from kleinian_model.profiles import make_build
+from kleinian_testing import bench, bus_bench
+from kleinian_testing.bus_bench import CORE_PERIOD_PS, Bus
+from kleinian_testing.bus_host import ABORT, CLEAR
+from kleinian_testing.requests_of import bad_points, edge_scalars
 
 MULTIPLICATIONS = (Command.KLEINIAN, Command.REGULAR, Command.LADDER, Command.ROWS)
 

@@ -5,10 +5,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from kleinian_microcode.model_cache import model_path
-from kleinian_microcode.profiles import make_build
-from kleinian_microcode.toolchain import ROOT
-from serial_frames import frame
+from kleinian_builder.model_cache import model_path
+from kleinian_builder.toolchain import ROOT
+from kleinian_model.profiles import make_build
+from kleinian_testing.serial_frames import frame
 
 HERE = Path(__file__).parent / "c"
 INCLUDES = [f"-I{ROOT / path}" for path in ("host/include", "host/src", "build/host/generated")]

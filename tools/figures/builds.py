@@ -1,12 +1,12 @@
 """Writes docs/builds.md: cycles and area of every curve and profile."""
 
+from kleinian_builder.toolchain import ROOT, cache_directory
 from kleinian_fpga import flow
 from kleinian_fpga.boards import board_by_name
 from kleinian_fpga.design import Design, make_design
 from kleinian_fpga.netlist import Netlist
-from kleinian_microcode.profiles import PROFILES, Build, standard_builds
-from kleinian_microcode.toolchain import ROOT, cache_directory
 from kleinian_model.commands import Command
+from kleinian_model.profiles import PROFILES, Build, standard_builds
 
 from .cycles import mean_cycles
 from .kept import Row, kept

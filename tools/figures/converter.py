@@ -7,9 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from kleinian_microcode import converter_package
-from kleinian_microcode.profiles import Build, make_build
-from kleinian_microcode.toolchain import ROOT, RTL, tool_environment
+from kleinian_builder.packages import converter_package
+from kleinian_builder.toolchain import ROOT, RTL, tool_environment
+from kleinian_model import converter
+from kleinian_model.profiles import Build, make_build
 
 
 def route(build: Build) -> None:
@@ -39,7 +40,7 @@ def main() -> None:
     args = parser.parse_args()
     try:
         build = make_build(args.curve, args.profile)
-        converter_package.recoder(build)
+        converter.recoder(build)
     except ValueError as error:
         sys.exit(f"kleinian: {error}")
     route(build)

@@ -4,8 +4,8 @@ import hashlib
 import json
 from collections.abc import Callable
 
+from kleinian_builder.toolchain import cache_directory
 from kleinian_fpga.design import Design
-from kleinian_microcode.toolchain import cache_directory
 
 Row = dict[str, float]
 

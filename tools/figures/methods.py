@@ -4,7 +4,7 @@ import json
 import sys
 from typing import Any
 
-from kleinian_microcode.toolchain import ROOT
+from kleinian_builder.toolchain import ROOT
 
 from .plot import BLUE, ORANGE, figure
 

@@ -9,10 +9,10 @@ from statistics import mean
 from typing import NamedTuple
 
 import kleinian
-from kleinian_microcode import converter_package
-from kleinian_microcode.profiles import make_build
-from kleinian_microcode.recoding.expand import expand
+from kleinian_model import converter
 from kleinian_model.curves import curve_by_name
+from kleinian_model.profiles import make_build
+from kleinian_model.recoding.expand import expand
 
 from .cycles import mean_cycles
 from .markdown import table
@@ -70,7 +70,7 @@ def measure(max_b: int, samples: int) -> Cost:
         {"max_b": max_b} if max_b else {"recoder": "window", "width": 2}
     )
     build = make_build("K-163", "paper", overrides)
-    terms = mean(len(converter_package.terms(build, k)) for k in scalars("K-163", samples))
+    terms = mean(len(converter.terms(build, k)) for k in scalars("K-163", samples))
     return Cost(terms, mean_cycles("K-163", "paper", overrides, "rows", samples).engine)
 
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from kleinian_builder.locking import locked
+from kleinian_builder.toolchain import ROOT
 from kleinian_fpga import flow
 from kleinian_fpga.boards import board_by_name
 from kleinian_fpga.design import Design, make_design
 from kleinian_fpga.netlist import Netlist
-from kleinian_microcode.locking import locked
-from kleinian_microcode.profiles import make_build
-from kleinian_microcode.toolchain import ROOT
+from kleinian_model.profiles import make_build
 
 from .cycles import mean_cycles
 from .kept import Row, kept

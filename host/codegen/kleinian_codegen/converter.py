@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from kleinian_microcode.converter_package import max_terms, recoder
-from kleinian_microcode.profiles import make_build
-from kleinian_microcode.recoding.reduction import CELL_BITS, reduction
-from kleinian_microcode.recoding.term import Term
-from kleinian_microcode.recoding.window import Window, window
+from kleinian_model.converter import max_terms, recoder
 from kleinian_model.curve import Curve
+from kleinian_model.profiles import make_build
+from kleinian_model.recoding.reduction import CELL_BITS, reduction
+from kleinian_model.recoding.term import Term
+from kleinian_model.recoding.window import Window, window
 from kleinian_model.tau import TAU
 
 from .literals import array, boolean, struct

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pytest
-from kleinian_microcode.model_cache import model_path
-from kleinian_microcode.profiles import make_build
-from kleinian_microcode.toolchain import ROOT
+from kleinian_builder.model_cache import model_path
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.curves import curve_by_name
+from kleinian_model.profiles import make_build
 
 MODULE = ROOT / "build/host/ossl-modules/kleinian.so"
 TOOLS = ROOT / ".tools/hdl"

@@ -4,7 +4,7 @@ import subprocess
 from functools import cache
 
 import pytest
-from kleinian_microcode.toolchain import ROOT
+from kleinian_builder.toolchain import ROOT
 
 from .command import TOOLS, simulated, threads_program, unreliable
 from .scenarios import EVERYDAY_WORK, everyday_commands, handshake

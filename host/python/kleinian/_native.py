@@ -7,8 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from kleinian_microcode.toolchain import INSTALLED, ROOT
-
 from . import errors
 
 MAX_FIELD_BYTES = 72
@@ -125,7 +123,9 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
 
 
 def binary_directory() -> Path:
-    return Path(__file__).parent if INSTALLED else ROOT / "build/host"
+    """A wheel has the C library inside the package, and a checkout has it in build/host."""
+    package = Path(__file__).resolve().parent
+    return package if (package / "libkleinian.so").exists() else package.parents[2] / "build/host"
 
 
 @cache
@@ -134,8 +134,8 @@ def _library() -> ctypes.CDLL:
     try:
         return ctypes.CDLL(str(path))
     except OSError as error:
-        remedy = "" if INSTALLED else "; `make library` builds it"
-        raise errors.Error(f"the C library did not load: {error}{remedy}") from None
+        remedy = "in a checkout, `make library` builds it"
+        raise errors.Error(f"the C library did not load: {error}; {remedy}") from None
 
 
 class _Functions:

@@ -9,10 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from kleinian_microcode.model_cache import model_path
-from kleinian_microcode.profiles import PROFILES, Build, make_build
-from kleinian_microcode.toolchain import ToolError
 from kleinian_model.commands import Command
+from kleinian_model.profiles import PROFILES, Build, make_build
 
 from ._native import CPoint, CTiming, c_name, lib
 from .curve import Curve, as_curve
@@ -153,6 +151,10 @@ def simulator(
     curve: Curve | str, profile: str = "fast", overrides: Mapping[str, str | int] | None = None
 ) -> Device:
     """The RTL in Verilator. The first use of a build compiles it, and says so on standard error."""
+    # Imported here, so that a program which only signs loads no HDL tooling.
+    from kleinian_builder.model_cache import model_path
+    from kleinian_builder.toolchain import ToolError
+
     build = core_build(as_curve(curve).name, profile, overrides)
     try:
         model = model_path(build)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 from kleinian.cli import main
-from kleinian_microcode.toolchain import tools_directory
+from kleinian_builder.toolchain import tools_directory
 
 
 class Run(NamedTuple):

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import atheris
 
-with atheris.instrument_imports(include=["kleinian"], exclude=["kleinian_microcode"]):
+with atheris.instrument_imports(include=["kleinian"], exclude=["kleinian_model"]):
     from kleinian import InputError, batch, encryption, serialization, signatures
     from kleinian.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import utils
 from kleinian import _native, ec, serialization
 from kleinian.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
-from kleinian_microcode.toolchain import ROOT
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.curves import CURVES, curve_by_name
 
 K163 = curve_by_name("K-163")

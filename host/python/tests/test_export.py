@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from kleinian_builder.toolchain import ROOT, tool_environment
 from kleinian_microcode.formula import CompileError
-from kleinian_microcode.toolchain import ROOT, tool_environment
 from kleinian_model.curves import curve_by_name
 
 HERE = Path(__file__).parent
@@ -72,7 +72,7 @@ def test_a_build_that_the_microcode_does_not_fit_is_a_usage_error(cli, monkeypat
     def fail(*_):
         raise CompileError("row needs more registers")
 
-    monkeypatch.setattr("kleinian.export.generate", fail)
+    monkeypatch.setattr("kleinian_builder.export.generate", fail)
     assert "more registers" in cli("export --curve K-163 --profile small new", status=2).error
     assert not Path("new").exists()
 

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from kleinian_microcode.toolchain import ROOT, tool_environment
+from kleinian_builder.toolchain import ROOT, tool_environment
 from kleinian_model.curves import curve_by_name
 
 K163 = curve_by_name("K-163")

@@ -17,7 +17,7 @@ from ctypes import (
 )
 from functools import cache
 
-from kleinian_microcode.toolchain import ROOT
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.curves import curve_by_name
 
 STATUS = {

@@ -1,9 +1,9 @@
 from ctypes import byref, c_size_t, c_void_p, create_string_buffer
 
 import pytest
-from kleinian_microcode.model_cache import model_path
-from kleinian_microcode.profiles import make_build
+from kleinian_builder.model_cache import model_path
 from kleinian_model.curves import curve_by_name
+from kleinian_model.profiles import make_build
 
 from .c_api import Api, library, pointer
 

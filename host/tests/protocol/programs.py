@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-from kleinian_microcode.toolchain import ROOT
+from kleinian_builder.toolchain import ROOT
 
 HERE = Path(__file__).parent
 LLVM = ROOT / ".tools/llvm"

@@ -4,8 +4,8 @@ import hashlib
 
 import pytest
 from asn1crypto import algos, keys, pem
+from kleinian_testing import vector_files
 
-from . import vector_files
 from .c_api import COFACTOR, HALF_FIELD, Refused, system_hash
 
 SOFTWARE = [f"{kind}-{m}" for kind in "KB" for m in (163, 233, 283, 409, 571)]

@@ -5,10 +5,10 @@ import random
 from functools import cache
 
 import pytest
-from kleinian_microcode import converter_package
-from kleinian_microcode.profiles import make_build
+from kleinian_model import converter
 from kleinian_model.curves import CURVES, KOBLITZ_CURVES, TOY_CURVES
 from kleinian_model.k4 import K4_149, derive_generator
+from kleinian_model.profiles import make_build
 
 MUL, MUL_BASE, DOUBLE_MUL = 2, 4, 8
 
@@ -177,5 +177,5 @@ def test_kleinian_terms_are_those_of_the_core(portable, curve):
         terms, count = (Term * 192)(), c.c_size_t(192)
         arguments = terms, c.byref(count), k.to_bytes(width), c.c_size_t(width)
         assert portable.library.kln_expand(portable.curve, *arguments) == 0
-        expected = [(t.sign, t.a, t.b) for t in converter_package.terms(build, k) if not t.empty]
+        expected = [(t.sign, t.a, t.b) for t in converter.terms(build, k) if not t.empty]
         assert [(t.sign, t.a, t.b) for t in terms[: count.value]] == expected

@@ -5,7 +5,7 @@ import random
 from functools import cache
 
 import pytest
-from kleinian_microcode.toolchain import ROOT
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.curves import CURVES
 
 MUL, MUL_BASE, DOUBLE_MUL = 2, 4, 8

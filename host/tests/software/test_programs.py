@@ -35,10 +35,9 @@ def succeed(*command, **options):
 
 
 def library_sources(directory, curves):
-    path = os.pathsep.join(str(ROOT / part) for part in ("model", "microcode", "host/codegen"))
     chosen = [f"--curve={curve}" for curve in curves]
     generator = sys.executable, "-m", "kleinian_codegen", directory, *chosen
-    succeed(*generator, env=os.environ | {"PYTHONPATH": path})
+    succeed(*generator)
     own = (
         path for part in ("core", "software") for path in (ROOT / "host/src" / part).rglob("*.c")
     )

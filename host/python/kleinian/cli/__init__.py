@@ -6,8 +6,6 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from kleinian_microcode.toolchain import ToolError
-
 from ..errors import DeviceError, Error, Unsupported
 from .arguments import parse
 from .console import DEVICE_FAILED, REFUSED, USAGE, UsageError, complain
@@ -29,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (UsageError, Unsupported) as error:
         complain(error)
         return USAGE
-    except (DeviceError, ToolError) as error:
+    except DeviceError as error:
         complain(error)
         return DEVICE_FAILED
     except Error as error:

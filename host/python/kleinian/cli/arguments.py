@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from kleinian_microcode.profiles import PROFILES
+from kleinian_model.profiles import PROFILES
 
 from .console import UsageError
 

@@ -95,9 +95,9 @@ def _product_text(args: Namespace, curve: Curve, product: Product) -> str:
 
 
 def expand(args: Namespace) -> int:
-    from kleinian_microcode.recoding.expand import expand as recode  # slow to import
-    from kleinian_microcode.recoding.grid import draw_grid
     from kleinian_model.curves import curve_by_name
+    from kleinian_model.recoding.expand import expand as recode  # slow to import
+    from kleinian_model.recoding.grid import draw_grid
 
     if args.grid and args.json:
         raise UsageError("--grid and --json exclude each other")

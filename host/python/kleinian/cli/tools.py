@@ -3,26 +3,32 @@
 from argparse import Namespace
 from pathlib import Path
 
-from kleinian_microcode.install import install_tools
-from kleinian_microcode.toolchain import check_tool, uses_own_tools
+from kleinian_builder.install import install_tools
+from kleinian_builder.toolchain import ToolError, check_tool, uses_own_tools
 
 from ..curve import Curve
-from ..device import core_build
-from ..errors import InputError
+from ..device import core_build, no_such_core
+from ..errors import DeviceError, InputError
 
 
 def setup(args: Namespace) -> None:
-    if not uses_own_tools():
-        install_tools("hdl")
-    print(f"ready: {check_tool('verilator')}")
+    try:
+        if not uses_own_tools():
+            install_tools("hdl")
+        print(f"ready: {check_tool('verilator')}")
+    except ToolError as error:
+        raise DeviceError(str(error)) from error
 
 
 def export(args: Namespace) -> None:
-    from ..export import export_core  # slow to import
+    from kleinian_builder.export import export_core  # slow to import
 
     build = core_build(Curve(args.curve).name, args.profile, dict(args.set))
     directory = Path(args.directory)
     if not args.force and directory.exists() and any(directory.iterdir()):
         raise InputError(f"{directory} is not empty; --force writes into it")
-    export_core(build, directory, args.prefix, args.bus)
+    try:
+        export_core(build, directory, args.prefix, args.bus)
+    except ValueError as error:
+        raise no_such_core(error) from None
     print(f"{build.name} is in {directory}; begin with its README.md")

@@ -1,4 +1,4 @@
-/* Loads a Verilated model. sim/model/core.cpp is the other side. */
+/* Loads a Verilated model. The builder's harness/core.cpp is the other side. */
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>

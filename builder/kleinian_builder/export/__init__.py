@@ -1,0 +1,100 @@
+"""Writes one build of the core as a folder that needs nothing else."""
+
+import re
+import tempfile
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from kleinian_model.clocks import clocks
+from kleinian_model.profiles import Build
+
+from .. import register_map
+from ..generate import generate
+from ..toolchain import ROOT
+
+_PREFIX = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,31}")
+TOPS = {"axi": "kln_top", "apb": "kln_apb_top", "uart": "kln_uart_top"}
+
+_COMMENT = re.compile(r"//.*?$|/\*.*?\*/", re.DOTALL | re.MULTILINE)
+_ARRAY = re.compile(r"localparam [^=;]*?(\w+)\[\d+\] = '\{(.*?)\};", re.DOTALL)
+_PREFIXED = re.compile(r"(?<![A-Za-z0-9])(kln|KLN)(?![A-Za-z0-9])")
+
+
+def export_core(build: Build, directory: Path, prefix: str = "kln", bus: str = "axi") -> None:
+    """`prefix` replaces kln in every name, so that several builds can share a design."""
+    prefix = prefix.removesuffix("_")
+    if not _PREFIX.fullmatch(prefix):
+        raise ValueError("a prefix is a letter and up to 31 letters, digits or underscores")
+
+    def rename(text: str) -> str:
+        return _PREFIXED.sub(lambda match: prefix if match[0] == "kln" else prefix.upper(), text)
+
+    for name, text in _files(build, TOPS[bus]).items():
+        path = directory / rename(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(rename(text), encoding="utf-8")
+
+
+def _files(build: Build, top: str) -> dict[str, str]:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        sources = _used_by(top, {path.stem: _read(path) for path in generate(build, scratch)})
+        listings = {f"rom/{path.name}": _read(path) for path in sorted(scratch.glob("*.lst"))}
+        header = _read(register_map.write_header(scratch))
+    rtl = {f"rtl/{module}.sv": text for module, text in sources.items()}
+    facts = {
+        "build": build,
+        "parameters": asdict(build.parameters),
+        "clocks": clocks(build),
+        "top": top,
+        "sources": list(rtl),
+        "registers": register_map.tables(),
+        "version": version("kleinian"),
+    }
+    templates = Environment(
+        loader=PackageLoader(__name__),
+        undefined=StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+    )
+    rendered = {
+        name.removesuffix(".j2"): templates.get_template(name).render(facts)
+        for name in templates.list_templates(["j2"])
+    }
+    return {
+        **rtl,
+        **_rom_images(sources),
+        **listings,
+        **rendered,
+        "kln.f": "".join(f"{name}\n" for name in rtl),
+        f"include/{register_map.HEADER}": header,
+        "LICENSE": _read(ROOT / "LICENSE"),
+    }
+
+
+def _used_by(top: str, sources: dict[str, str]) -> dict[str, str]:
+    """The files that `top` reaches, in their order, so that a tool finds one top level."""
+    used, waiting = {top}, [top]
+    while waiting:
+        names = set(re.findall(r"\w+", _COMMENT.sub("", sources[waiting.pop()])))
+        found = (names & sources.keys()) - used
+        used |= found
+        waiting += found
+    return {module: text for module, text in sources.items() if module in used}
+
+
+def _rom_images(sources: dict[str, str]) -> dict[str, str]:
+    """Each table of the generated packages, in the form that $readmemh takes."""
+    return {
+        f"rom/{module.removesuffix('_pkg')}_{name.lower()}.hex": "\n".join(words) + "\n"
+        for module, text in sources.items()
+        if module.endswith("_pkg")
+        for name, body in _ARRAY.findall(text)
+        if (words := re.findall(r"'h([0-9a-f]+)", body))
+    }
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")

@@ -1,0 +1,1 @@
+"""The generated SystemVerilog: one module here for each package of constants."""

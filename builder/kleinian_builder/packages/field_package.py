@@ -1,0 +1,68 @@
+"""kln_field_pkg: the field, its basis and the shape of the multiplier."""
+
+from pathlib import Path
+
+from kleinian_model.datapath import digits, operands_stream, to_basis
+from kleinian_model.normal_basis import normal_basis
+from kleinian_model.profiles import Build
+
+from ..toolchain import RTL
+from . import systemverilog as sv
+
+_INDEX_BITS = 16
+
+
+def write(build: Build, directory: Path) -> list[Path]:
+    field, parameters = build.curve.field, build.parameters
+    m = field.m
+    taps = field.exponents[1:]
+    declarations = [
+        sv.integer("M", m),
+        sv.flag("NormalBasis", build.normal_basis),
+        sv.vector("One", m, to_basis(build, 1)),
+        sv.vector("TraceMask", m, 2**m - 1 if build.normal_basis else field.trace_mask),
+        "// The exponents of the reduction polynomial below M, falling.",
+        sv.integer("TapCount", len(taps)),
+        sv.array("Taps", 32, taps),
+        sv.flag("Karatsuba", parameters.multiplier == "karatsuba"),
+        sv.integer("Digit", parameters.digit),
+        sv.integer("Digits", digits(build)),
+        sv.integer("Depth", parameters.depth),
+        sv.integer("KaratsubaLevels", _karatsuba_levels(m, parameters.digit)),
+        sv.flag("OperandsStream", operands_stream(build)),
+        *_normal_basis_tables(build),
+    ]
+    return [sv.write_package(directory, "kln_field_pkg", declarations)]
+
+
+def sources(build: Build, directory: Path) -> list[Path]:
+    """Writes the package, and lists all that a module of rtl/field needs."""
+    return write(build, directory) + sorted((RTL / "field").glob("*.sv"))
+
+
+def _karatsuba_levels(m: int, digit: int) -> int:
+    """Below 16 bits a split saves no LUT4. Toy fields split further, to exercise the recursion."""
+    largest_leaf = 15 if m > 32 else 2
+    levels = 0
+    while digit > largest_leaf << levels:
+        levels += 1
+    return levels
+
+
+def _normal_basis_tables(build: Build) -> list[str]:
+    """Polynomial-basis builds get empty tables, so that every module still elaborates."""
+    m = build.curve.m
+    basis_type, table, matrices = 1, [0] * m, [0] * (2 * m)
+    if build.normal_basis:
+        basis = normal_basis(build.curve.field)
+        basis_type, matrices = basis.type, [*basis.conjugates, *basis.powers]
+        padded = [row + (m,) * (basis.type - len(row)) for row in basis.table]
+        table = [sum(j << _INDEX_BITS * n for n, j in enumerate(row)) for row in padded]
+    return [
+        sv.integer("BasisType", basis_type),
+        sv.integer("IndexBits", _INDEX_BITS),
+        "// Row i lists each j for which a[i] b[j] is a term of bit 0 of ab, padded with M.",
+        sv.array("ProductTable", _INDEX_BITS * basis_type, table),
+        "// Each normal basis vector in polynomial basis, then each power of t in normal basis.",
+        sv.array("BasisMatrices", m, matrices),
+    ]

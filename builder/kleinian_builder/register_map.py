@@ -1,0 +1,96 @@
+"""The SystemRDL register map, and what the host side takes from it.
+
+python -m kleinian_builder.register_map DIRECTORY   writes the C header
+"""
+
+import argparse
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from kleinian_model.commands import Command, Error
+from peakrdl_cheader.c_standards import CStandard
+from peakrdl_cheader.exporter import CHeaderExporter
+from systemrdl.compiler import RDLCompiler
+from systemrdl.node import AddrmapNode, RegNode
+from systemrdl.udp import UDPDefinition
+
+from .toolchain import RTL
+
+SOURCE = RTL / "bus/kln_registers.rdl"
+HEADER = "kln_registers.h"
+
+
+def elaborate(
+    parameters: Mapping[str, int] | None = None, properties: Iterable[type[UDPDefinition]] = ()
+) -> AddrmapNode:
+    compiler = RDLCompiler()
+    for definition in properties:
+        compiler.register_udp(definition)
+    compiler.compile_file(str(SOURCE))
+    return compiler.elaborate(parameters=dict(parameters or {})).top
+
+
+def registers() -> Iterator[RegNode]:
+    return (node for node in elaborate().descendants() if isinstance(node, RegNode))
+
+
+def offsets() -> dict[str, int]:
+    """The byte offset of each register, and of the first word of each row: status, px, ..."""
+    return {register.inst_name: register.raw_absolute_address for register in registers()}
+
+
+def fields() -> dict[str, dict[str, tuple[int, int]]]:
+    """For each register, the lowest bit and the width of its fields."""
+    return {
+        register.inst_name: {
+            field.inst_name: (field.low, field.width) for field in register.fields()
+        }
+        for register in registers()
+    }
+
+
+def write_header(directory: Path) -> Path:
+    """The freestanding C header, which is the same for every build."""
+    directory.mkdir(parents=True, exist_ok=True)
+    # Others may be compiling against the old file, so the new one is renamed into place.
+    with tempfile.TemporaryDirectory(dir=directory) as scratch:
+        draft = Path(scratch, HEADER)
+        CHeaderExporter().export(elaborate(), str(draft), std=CStandard.gnu99)
+        body, guard, end = draft.read_text().rpartition("#endif")
+        # Elaborated without a build, these reset values would mislead.
+        lines = [line for line in body.splitlines() if not _is_build_constant(line)]
+        lines += [f"#define KLN_COMMAND_{command.name} {command.value}" for command in Command]
+        lines += [f"#define KLN_ERROR_{error.name} {error.value}" for error in Error]
+        draft.write_text("\n".join([*lines, "", guard + end]))
+        return draft.replace(directory / HEADER)
+
+
+def _is_build_constant(line: str) -> bool:
+    return "_reset " in line and any(name in line for name in ("CAPABILITIES", "CURVE", "NAME"))
+
+
+def tables() -> str:
+    """The map as the Markdown table of docs/registers.md."""
+    rows = ["| offset | register | access | bits | field | meaning |", "|---" * 6 + "|"]
+    for register in registers():
+        name = register.inst_name.upper() + ("[32]" if register.is_array else "")
+        access = "R" * register.has_sw_readable + "W" * register.has_sw_writable
+        lead = f"| 0x{register.raw_absolute_address:03x} | {name} | {access} |"
+        for field in register.fields():
+            bits = f"{field.high}:{field.low}" if field.width > 1 else f"{field.low}"
+            meaning = field.get_property("desc") or register.get_property("desc")
+            label = field.inst_name if field.width < 32 else ""
+            rows.append(f"{lead} {bits} | {label} | {meaning} |")
+            lead = "| | | |"
+    return "\n".join(rows) + "\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Write the C header of the register map.")
+    parser.add_argument("directory", type=Path)
+    write_header(parser.parse_args().directory)
+
+
+if __name__ == "__main__":
+    main()

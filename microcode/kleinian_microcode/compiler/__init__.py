@@ -1,0 +1,97 @@
+"""Compiles a build's programs into its ROM."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from kleinian_model.commands import Command
+from kleinian_model.datapath import bits_for
+from kleinian_model.profiles import Build
+
+from ..formula import Block, Code, CompileError
+from ..isa import Flow, Instruction
+from ..machine import Machine
+from ..programs import WIPE, write_programs
+from .assembler import Assembler
+from .flow import Placement, Register, flow_graph, place_variables
+from .lowering import Lowered, Lowering
+from .modulo import schedule_loop
+from .schedule import Schedule, schedule_block
+from .secrecy import check_constant_time
+
+
+@dataclass
+class Rom:
+    machine: Machine
+    words: list[Instruction]
+    blocks: list[Block]  # for each word, the block that it belongs to
+    phases: list[str]  # and its heading in the account of cycles
+    labels: dict[str, int]
+    entries: dict[Command, int]
+    constants: list[int]  # in polynomial basis
+    rest: dict[Register, int]  # what every register holds between requests
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """The widths that the instruction set leaves to each build."""
+        amounts = [unit.amount for word in self.words for unit in word.frobenius]
+        return {
+            "AddressBits": bits_for(max(self.machine.bank_sizes)),
+            "AmountBits": bits_for(max(*amounts, self.machine.max_gap, *self.machine.strides) + 1),
+            "PcBits": bits_for(len(self.words)),
+        }
+
+
+@cache
+def compile_build(build: Build) -> Rom:
+    return compile_code(write_programs(Machine(build)))
+
+
+def compile_code(code: Code) -> Rom:
+    for command in code.constant_time:
+        check_constant_time(code, command)
+    machine = code.machine
+    placement = place_variables(code)
+    rest = {
+        Register(bank, address): 0
+        for bank, size in enumerate(machine.bank_sizes)
+        for address in range(size)
+    } | {placement.registers[bucket]: bucket.rest for bucket in code.buckets}
+    rom = Rom(machine, [], [], [], {}, {}, [1], rest)
+
+    starts = [*code.entries.values(), WIPE]
+    reached = {visit.block for start in starts for visit in flow_graph(code, start)}
+    for block in filter(reached.__contains__, code.blocks):
+        lowered = Lowering(machine, block, placement, rom.constants).run()
+        schedule = _schedule(machine, block, lowered, placement, set(rest))
+        assembler = Assembler(machine, block, lowered, schedule)
+        if block.flow is Flow.DONE:
+            assembler.wipe(rest)
+        words, repeat_from = assembler.finish()
+        rom.labels[block.label] = len(rom.words)
+        for word in words:
+            if block.loop and word.flow:
+                word.target = len(rom.words) + repeat_from
+        rom.words += words
+        rom.blocks += [block] * len(words)
+        rom.phases += map(assembler.phase, words)
+
+    for word, block in zip(rom.words, rom.blocks, strict=True):
+        if word.flow and block.target:
+            word.target = rom.labels[block.target]
+    rom.entries = {command: rom.labels[label] for command, label in code.entries.items()}
+    return rom
+
+
+def _schedule(
+    machine: Machine, block: Block, lowered: Lowered, placement: Placement, registers: set[Register]
+) -> Schedule:
+    kept = placement.held(placement.live_out[block])
+    kept |= {register._replace(indexed=True) for register in kept}
+    free = registers - kept - placement.held(placement.live_in[block])
+    schedule = schedule_block(machine, lowered, free, kept, block.loop)
+    if schedule is None:
+        raise CompileError(f"{block.label} needs more registers than {machine.build.name} has")
+    if block.loop and machine.parallel:
+        may_space = not block.fixed_time
+        return schedule_loop(machine, lowered, free, schedule.length, may_space) or schedule
+    return schedule

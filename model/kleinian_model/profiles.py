@@ -1,0 +1,179 @@
+"""A build is a curve and a profile. A profile is a set of parameters, each open to override."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from .commands import Command, ScalarMode
+from .curve import Curve
+from .curves import CURVES, curve_by_name
+
+PROFILES = ("fast", "paper", "small")
+
+_CHOICES = {
+    "datapath": ("parallel", "serial"),
+    "multiplier": ("karatsuba", "digit_serial", "massey_omura"),
+    "recoder": ("window", "block", "none"),
+}
+
+
+@dataclass(frozen=True)
+class Parameters:
+    datapath: str
+    multiplier: str  # massey_omura works in normal basis, the others in polynomial basis
+    digit: int  # bits of one operand that the multiplier takes in a cycle
+    recoder: str
+    width: int  # w, of the window or the block
+    max_b: int
+    depth: int = 4  # cycles through the Karatsuba pipeline
+    queue: int = 2  # requests that the core holds at once
+    cores: int = 1  # engines behind that queue
+
+
+@dataclass(frozen=True)
+class Build:
+    curve: Curve
+    profile: str
+    parameters: Parameters
+
+    @property
+    def name(self) -> str:
+        """Such as sect163k1-fast, or sect163k1-paper-max_b=2 with an override."""
+        default = _defaults(self.curve, self.profile)
+        changed = [
+            f"{field.name}={getattr(self.parameters, field.name)}"
+            for field in fields(Parameters)
+            if getattr(self.parameters, field.name) != getattr(default, field.name)
+        ]
+        return "-".join([self.curve.name, self.profile, *changed])
+
+    @property
+    def normal_basis(self) -> bool:
+        return self.parameters.multiplier == "massey_omura"
+
+    @property
+    def has_converter(self) -> bool:
+        return self.parameters.recoder != "none"
+
+    @property
+    def scalar_bits(self) -> int:
+        return 8 * self.curve.field.byte_length
+
+    @property
+    def words(self) -> int:
+        """32-bit words in a coordinate, and in a scalar."""
+        return (self.curve.m + 31) // 32
+
+    @property
+    def operand_latency(self) -> int:
+        """Cycles from the engine's read of an operand to its arrival, and between two accesses."""
+        return 1 if self.parameters.datapath == "parallel" else self.words + 2
+
+    @property
+    def commands(self) -> dict[Command, tuple[ScalarMode, ...]]:
+        """The commands of this build, each with the scalars that it takes."""
+        public = ScalarMode.EXPANSION if self.has_converter else ScalarMode.BITS
+        commands: dict[Command, tuple[ScalarMode, ...]] = {
+            Command.LADDER: (ScalarMode.BITS,),
+            Command.ADD: (),
+            Command.DOUBLE_MUL: (public, public),
+            Command.DECOMPRESS: (),
+            Command.CHECK: (),
+        }
+        if self.has_converter:
+            commands[Command.KLEINIAN] = (ScalarMode.EXPANSION,)
+        if self.has_converter and self.normal_basis:
+            commands[Command.ROWS] = (ScalarMode.EXPANSION,)
+        if self.parameters.recoder == "window":
+            commands[Command.REGULAR] = (ScalarMode.REGULAR,)
+        return commands
+
+
+def _defaults(curve: Curve, profile: str) -> Parameters:
+    m = curve.m
+    width = 5 if m > 32 else 3
+    max_b = 2 ** (width - 2) - 1
+    if profile == "fast":
+        digits = 1 if m <= 283 else 3 if m <= 409 else 4
+        recoder = "window" if curve.is_koblitz else "none"
+        return Parameters("parallel", "karatsuba", -(-m // digits), recoder, width, max_b)
+    if profile == "paper":
+        digit = min(24, -(-m // 7))
+        return Parameters("serial", "massey_omura", digit, "block", 10 if m > 32 else 4, 3)
+    if profile == "small":
+        return Parameters(
+            "serial", "digit_serial", 3 if m <= 163 else 12, "none", width, max_b, queue=1
+        )
+    raise ValueError(f"unknown profile {profile!r}; the profiles are {', '.join(PROFILES)}")
+
+
+def make_build(
+    curve: Curve | str, profile: str, overrides: Mapping[str, str | int] | None = None
+) -> Build:
+    """Raises ValueError, naming the parameter, for a build that cannot exist."""
+    if isinstance(curve, str):
+        curve = curve_by_name(curve)
+    overrides = overrides or {}
+    changes = {name: _parse(name, value) for name, value in overrides.items()}
+    parameters = _defaults(curve, profile)
+    if changes.get("recoder", "none") not in ("none", parameters.recoder):
+        # Another recoder comes with its own width and largest b.
+        usual = _defaults(curve, "paper" if changes["recoder"] == "block" else "fast")
+        parameters = replace(parameters, width=usual.width, max_b=usual.max_b)
+    parameters = replace(parameters, **changes)
+    if parameters.recoder == "window" and "max_b" not in overrides and 2 <= parameters.width <= 6:
+        parameters = replace(parameters, max_b=2 ** (parameters.width - 2) - 1)
+    if "queue" not in overrides:
+        parameters = replace(parameters, queue=parameters.queue * parameters.cores)
+    _check(curve, parameters)
+    return Build(curve, profile, parameters)
+
+
+def standard_builds() -> list[Build]:
+    """Every curve on every profile that it allows, with no override."""
+    return [
+        make_build(curve, profile)
+        for profile in PROFILES
+        for curve in CURVES
+        if profile != "paper" or curve.is_koblitz
+    ]
+
+
+def _parse(name: str, value: str | int) -> Any:
+    names = [field.name for field in fields(Parameters)]
+    if name not in names:
+        raise ValueError(f"unknown parameter {name!r}; the parameters are {', '.join(names)}")
+    if name in _CHOICES:
+        if value not in _CHOICES[name]:
+            raise ValueError(f"{name} must be one of {', '.join(_CHOICES[name])}, not {value!r}")
+        return value
+    try:
+        return int(value)
+    except ValueError:
+        raise ValueError(f"{name} must be a whole number, not {value!r}") from None
+
+
+def _check(curve: Curve, p: Parameters) -> None:
+    def within(name: str, low: int, high: int) -> None:
+        if not low <= getattr(p, name) <= high:
+            raise ValueError(f"{name} = {getattr(p, name)} is outside {low} to {high}")
+
+    if curve.m % 2 == 0 or (curve.cofactor, curve.field.trace(curve.a)) not in ((2, 1), (4, 0)):
+        raise ValueError(f"the point checks need an odd m and a cofactor of 2 or 4: {curve.name}")
+    within("digit", 1, curve.m)
+    within("depth", 4, 6)
+    within("cores", 1, 4)
+    within("queue", p.cores, 8)
+    if p.queue % p.cores:
+        raise ValueError(f"queue = {p.queue} must be a multiple of cores = {p.cores}")
+    if p.recoder != "none" and not curve.is_koblitz:
+        raise ValueError(
+            f"recoder = {p.recoder} needs a Koblitz curve, and {curve.name} is not one"
+        )
+    if p.recoder == "window":
+        within("width", 2, 6)
+        if p.max_b != 2 ** (p.width - 2) - 1:
+            raise ValueError(f"max_b must be {2 ** (p.width - 2) - 1} for a window of {p.width}")
+    if p.recoder == "block":
+        within("width", 2, 12)
+        within("max_b", 0, 7)

@@ -1,0 +1,31 @@
+"""The bus side of the core around stub/kln_engine.sv, and what that stub computes."""
+
+import functools
+import tempfile
+from pathlib import Path
+
+from kleinian_builder import verilate
+from kleinian_builder.model_cache import cached_file
+from kleinian_builder.packages import bus_package, config_package
+from kleinian_builder.toolchain import RTL
+
+STUB = Path(__file__).parent / "stub/kln_engine.sv"
+
+
+def sources(build, directory, engine=STUB):
+    generated = config_package.write(build, directory) + bus_package.write(build, directory)
+    return [*generated, *sorted(RTL.glob("*.sv")), *sorted(RTL.glob("bus/*.sv")), engine]
+
+
+@functools.cache
+def model(build, builder=verilate.build_model):
+    with tempfile.TemporaryDirectory() as directory:
+        files = sources(build, Path(directory))
+        inputs = [*files, verilate.HARNESS, Path(verilate.__file__)]
+        name = f"stub-{builder.__name__}-{build.name}"
+        return cached_file(name, inputs, lambda work: builder(build, files, work))
+
+
+def result(build, px=0, py=0, qx=0, qy=0, blind=0, u=0, v=0):
+    mask = 2**build.curve.m - 1
+    return (px ^ qx ^ u) & mask, (py ^ qy ^ blind ^ v) & mask

@@ -1,0 +1,51 @@
+"""Lists the registers and memories of a design, so that a claim about all of them misses none."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from kleinian_builder.toolchain import tool_environment
+
+_DRIVER = "$driver$"  # how read_slang names the flip-flop behind a variable
+
+
+@dataclass(frozen=True)
+class Register:
+    path: str  # below the top level
+    width: int
+    depth: int = 0  # of a memory
+
+    @property
+    def words(self) -> list[str]:
+        return [f"{self.path}[{i}]" for i in range(self.depth)] or [self.path]
+
+    def matches(self, patterns: Iterable[str]) -> bool:
+        """Each pattern is for the end of the path, from a dot on."""
+        return any(fnmatchcase(f".{self.path}", f"*.{pattern}") for pattern in patterns)
+
+
+def registers(top: str, sources: Iterable[Path]) -> list[Register]:
+    """Everything in `top` that holds state. ROMs are left out."""
+    with tempfile.TemporaryDirectory() as directory:
+        files = " ".join(str(Path(source).resolve()) for source in sources)
+        script = f"read_slang --unroll-limit 1000000 --top {top} {files}; "
+        script += "delete t:* t:$*dff* %d t:$memwr* %d; write_json state.json"
+        subprocess.run(
+            ["yosys", "-q", "-p", script], cwd=directory, env=tool_environment(), check=True
+        )
+        module = json.loads(Path(directory, "state.json").read_text())["modules"][top]
+
+    found = set()
+    for name, cell in module["cells"].items():
+        if cell["type"].startswith("$memwr"):
+            path = cell["parameters"]["MEMID"].removeprefix("\\")
+            memory = module["memories"][path]
+            found.add(Register(path, memory["width"], memory["size"]))
+        else:
+            assert name.startswith(_DRIVER), name
+            found.add(Register(name.removeprefix(_DRIVER), len(cell["connections"]["Q"])))
+    return sorted(found, key=lambda register: register.path)
