@@ -17,7 +17,6 @@ from kleinian_microcode.programs import WIPE
 from kleinian_model.commands import Command, ScalarMode
 from kleinian_model.datapath import bits_for
 
-CONSTANT_TIME = (Command.LADDER, Command.REGULAR)
 TO_COME, GONE = STAGES, STAGES + 1  # where a scalar's last term is, if not in a stage
 
 
@@ -70,8 +69,9 @@ class ControlGraph:
     def _start(self, code: int) -> Node:
         if code not in self.rom.entries:
             return self.wipe
-        pc, modes = self.rom.entries[Command(code)], self.rom.machine.build.commands[Command(code)]
-        return Node(pc, pc + 1, 0, code in CONSTANT_TIME, ScalarMode.BITS in modes, len(modes))
+        command = Command(code)
+        pc, modes = self.rom.entries[command], self.rom.machine.build.commands[command]
+        return Node(pc, pc + 1, 0, command.row.secret, ScalarMode.BITS in modes, len(modes))
 
     def _is_lap(self, node: Node) -> bool:
         issues = self.rom.words[node.pc].terms in (Terms.NEXT, Terms.NEXT_SPACED)

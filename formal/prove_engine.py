@@ -14,7 +14,7 @@ from kleinian_model.commands import ScalarMode
 from kleinian_model.profiles import PROFILES, Build, make_build
 from kleinian_testing.state import Register, registers
 
-from .control_graph import CONSTANT_TIME, ControlGraph
+from .control_graph import ControlGraph
 from .sby import FORMAL, INDUCTION, prove
 from .witness import reach_covers
 
@@ -66,10 +66,11 @@ NOT_ERASED = (
 def test_sequencer(tmp_path: Path, curve: str, profile: str) -> None:
     build, top = make_build(curve, profile), "kln_sequencer_proof"
     scalars = [build.commands.get(code, ()) for code in range(16)]
+    secret = [command for command in build.commands if command.row.secret]
     constants = [
         sv.array("ScalarCounts", 2, [len(modes) for modes in scalars]),
         sv.array("TakesBits", 1, [ScalarMode.BITS in modes for modes in scalars]),
-        sv.array("ConstantTime", 1, [c in CONSTANT_TIME and bool(scalars[c]) for c in range(16)]),
+        sv.array("ConstantTime", 1, [code in secret for code in range(16)]),
         *ControlGraph(compile_build(build)).declarations(),
     ]
     files = [

@@ -9,7 +9,7 @@ lint: $(PYTHON_TEST) $(LLVM_TOOLS) ## Run the linters
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
-	$(VENV)/bin/lint-imports --no-cache
+	$(VENV)/bin/lint-imports --no-cache --no-logo
 	@.tools/llvm/bin/clang-format --dry-run --Werror $(C_FILES)
 	@$(VENV)/bin/verible-verilog-lint --rules_config=.rules.verible_lint $(SV_FILES)
 	@$(VENV)/bin/verible-verilog-format --verify --inplace $(SV_FILES)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from kleinian_model.commands import Command, Error
+from kleinian_model.profiles import PROFILES
 from peakrdl_cheader.c_standards import CStandard
 from peakrdl_cheader.exporter import CHeaderExporter
 from systemrdl.compiler import RDLCompiler
@@ -62,8 +63,21 @@ def write_header(directory: Path) -> Path:
         lines = [line for line in body.splitlines() if not _is_build_constant(line)]
         lines += [f"#define KLN_COMMAND_{command.name} {command.value}" for command in Command]
         lines += [f"#define KLN_ERROR_{error.name} {error.value}" for error in Error]
+        lines += _method_list()
         draft.write_text("\n".join([*lines, "", guard + end]))
         return draft.replace(directory / HEADER)
+
+
+def _method_list() -> list[str]:
+    methods = sorted(
+        (row.method.rank, f'X("{row.method.name}", {row.code}, {len(row.scalars)}, {row.secret:d})')
+        for row in (command.row for command in Command)
+        if row.method
+    )
+    return [
+        "/* The commands that multiply, fastest first: X(method, code, scalars, constant time). */",
+        " \\\n    ".join(["#define KLN_FOR_EACH_METHOD(X)", *(entry for _, entry in methods)]),
+    ]
 
 
 def _is_build_constant(line: str) -> bool:
@@ -80,9 +94,25 @@ def tables() -> str:
         for field in register.fields():
             bits = f"{field.high}:{field.low}" if field.width > 1 else f"{field.low}"
             meaning = field.get_property("desc") or register.get_property("desc")
+            if field.inst_name == "profile":
+                codes = ", ".join(f"{code} {name}" for code, name in enumerate(PROFILES))
+                meaning = f"{meaning}: {codes}"
             label = field.inst_name if field.width < 32 else ""
             rows.append(f"{lead} {bits} | {label} | {meaning} |")
             lead = "| | | |"
+    return "\n".join(rows) + "\n"
+
+
+def command_table() -> str:
+    """The table of commands in docs/registers.md."""
+    rows = ["| code | command | takes | gives | time | method | in builds |", "|---" * 7 + "|"]
+    for command in Command:
+        row = command.row
+        takes = ", ".join([*"UV"[: len(row.scalars)], *(operand.name for operand in row.operands)])
+        time = "constant" if row.secret else "reveals the scalars" if row.scalars else ""
+        method = f"`{row.method.name}`" if row.method else ""
+        cells = (row.code, command.name, takes, row.gives, time, method, row.builds.value)
+        rows.append(f"| {' | '.join(map(str, cells))} |")
     return "\n".join(rows) + "\n"
 
 

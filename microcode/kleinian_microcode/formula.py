@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, Final
 
-from kleinian_model.commands import Command, Operand
+from kleinian_model.commands import Command, Operand, Result
 
 from .isa import Condition, Flow, Terms, Test, Verdict
 from .machine import SUM_BANK, Machine
@@ -156,8 +156,8 @@ class Block:
 
     def result(self, x: Value, y: Value) -> None:
         self.node(Kind.STOP_COUNT, (x, y))
-        self.node(Kind.STORE, (x,), 0)
-        self.node(Kind.STORE, (y,), 1)
+        self.node(Kind.STORE, (x,), Result.X)
+        self.node(Kind.STORE, (y,), Result.Y)
 
     def go(self, flow: Flow, target: str | None = None) -> None:
         """How the block ends. Without this it runs into the next one."""
@@ -188,8 +188,8 @@ class Code:
         self.blocks.append(Block(label, phase, **options))
         yield self.blocks[-1]
 
-    def entry(self, command: Command, constant_time: bool = False) -> str:
+    def entry(self, command: Command) -> str:
         """The label at which the command starts."""
-        if constant_time:
+        if command.row.secret:
             self.constant_time.add(command)
         return self.entries.setdefault(command, command.name.lower())

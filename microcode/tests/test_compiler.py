@@ -7,7 +7,7 @@ import pytest
 from kleinian_builder.toolchain import ROOT
 from kleinian_microcode import isa
 from kleinian_microcode.account import as_svg, as_text, take_account
-from kleinian_microcode.compiler import compile_build, compile_code
+from kleinian_microcode.compiler import check_interface, compile_build, compile_code
 from kleinian_microcode.formula import NEGATIVE, Code, CompileError, Variable, select
 from kleinian_microcode.isa import Data, Flow, Source, Terms
 from kleinian_microcode.listing import instruction_table, listing
@@ -15,10 +15,8 @@ from kleinian_microcode.machine import Machine
 from kleinian_microcode.programs import WIPE, write_programs
 from kleinian_microcode.simulator import HazardError, Simulator
 from kleinian_model.commands import Command, Operand
-from kleinian_model.profiles import make_build
+from kleinian_model.profiles import PROFILES, make_build
 from kleinian_testing.requests_of import make_request
-
-PROFILES = ["fast", "paper", "small"]
 
 
 def new_code(profile="fast"):
@@ -72,7 +70,7 @@ def test_random_formulas_compile_to_what_they_mean(profile):
 
 def leaky_ladder(leak):
     code, total = new_code(), Variable("total")
-    entry = code.entry(Command.LADDER, constant_time=True)
+    entry = code.entry(Command.LADDER)
     with code.block(entry, "test", opens=Terms.OPEN_BITS) as b:
         b[total] = 0
     with code.block("loop", "test", loop=True, fixed_time=leak != "buckets") as b:
@@ -107,6 +105,16 @@ def test_the_kleinian_program_cannot_pass_as_constant_time():
     code.constant_time.add(Command.KLEINIAN)
     with pytest.raises(CompileError, match="number depends on the scalar"):
         compile_code(code)
+
+
+def test_a_program_must_fetch_what_the_table_of_commands_lists():
+    code = write_programs(Machine(make_build("toy11", "fast")))
+    code.entries[Command.CHECK] = code.entries[Command.ADD]
+    with pytest.raises(CompileError, match="CHECK disagree on QX, QY"):
+        check_interface(code, Command.CHECK)
+    del code.entries[Command.ADD]
+    with pytest.raises(CompileError, match="add has no program"):
+        check_interface(code, Command.ADD)
 
 
 def reads_unset(b):

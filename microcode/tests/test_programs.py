@@ -110,7 +110,7 @@ def test_rows_runs_again_when_an_addition_is_exceptional():
     assert reruns > 0
 
 
-@pytest.mark.parametrize("command", [Command.LADDER, Command.REGULAR])
+@pytest.mark.parametrize("command", [command for command in Command if command.row.secret])
 def test_constant_time_programs_take_one_path(command):
     build, rng = make_build("K-163", "fast"), random.Random(3)
     simulator, g = Simulator(compile_build(build)), build.curve.generator

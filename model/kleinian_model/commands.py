@@ -1,17 +1,11 @@
-"""What the core can be asked, and why it can refuse. The codes are part of the register map."""
+"""The table of commands: what the core can be asked, and why it can refuse.
 
-from enum import IntEnum
+The compiler, the RTL's packages, the driver, the proofs and the manual all read it. The codes are
+part of the register map.
+"""
 
-
-class Command(IntEnum):
-    LADDER = 1  # kP in constant time, by the Montgomery ladder
-    KLEINIAN = 2  # kP for a public k, from its Kleinian expansion
-    ROWS = 3  # kP for a public k, one row of the expansion at a time
-    REGULAR = 4  # kP in constant time, from an expansion of fixed length
-    ADD = 5  # P + Q
-    DOUBLE_MUL = 6  # uP + vQ for public u and v
-    DECOMPRESS = 7  # the point with x = P.x; P.y holds SEC 1's compression bit, as 0 or 1
-    CHECK = 8  # P itself, if it passes the checks
+from enum import Enum, IntEnum
+from typing import NamedTuple, Self
 
 
 class Error(IntEnum):
@@ -42,3 +36,97 @@ class ScalarMode(IntEnum):
     BITS = 0
     EXPANSION = 1
     REGULAR = 2
+
+
+class Result(IntEnum):
+    """The field elements of a result."""
+
+    X = 0
+    Y = 1
+
+
+class Builds(Enum):
+    """Which builds have a command."""
+
+    ALL = "all"
+    CONVERTER = "with a converter"
+    NORMAL_BASIS = "with a converter and a normal basis"
+    WINDOW = "with the window recoder"
+
+
+class Method(NamedTuple):
+    """A command that the C API offers by name."""
+
+    name: str
+    rank: int  # the driver takes the lowest that fits a call, so the fastest has 0
+
+
+_P, _Q = (Operand.PX, Operand.PY), (Operand.QX, Operand.QY)
+
+
+class Row(NamedTuple):
+    code: int
+    gives: str  # in the manual's words
+    operands: tuple[Operand, ...] = _P
+    scalars: tuple[ScalarMode, ...] = ()  # a build without a converter takes each as BITS
+    results: tuple[Result, ...] = (Result.X, Result.Y)
+    secret: bool = False  # the compiler and the proofs hold its program to constant time
+    method: Method | None = None
+    builds: Builds = Builds.ALL
+
+
+class Command(IntEnum):
+    _row: Row
+
+    def __new__(cls, *columns: object) -> Self:
+        row = Row._make(columns)
+        command = int.__new__(cls, row.code)
+        command._value_ = row.code
+        vars(command)["_row"] = row
+        return command
+
+    @property
+    def row(self) -> Row:
+        return self._row
+
+    LADDER = Row(
+        1,
+        "uP, by the Montgomery ladder",
+        operands=(*_P, Operand.BLIND),
+        scalars=(ScalarMode.BITS,),
+        secret=True,
+        method=Method("ladder", rank=2),
+    )
+    KLEINIAN = Row(
+        2,
+        "uP, from the Kleinian expansion of u",
+        scalars=(ScalarMode.EXPANSION,),
+        method=Method("kleinian", rank=0),
+        builds=Builds.CONVERTER,
+    )
+    ROWS = Row(
+        3,
+        "uP, one row of that expansion at a time",
+        scalars=(ScalarMode.EXPANSION,),
+        method=Method("rows", rank=3),
+        builds=Builds.NORMAL_BASIS,
+    )
+    REGULAR = Row(
+        4,
+        "uP, from an expansion of fixed length",
+        operands=(*_P, Operand.BLIND),
+        scalars=(ScalarMode.REGULAR,),
+        secret=True,
+        method=Method("regular", rank=1),
+        builds=Builds.WINDOW,
+    )
+    ADD = Row(5, "P + Q", operands=(*_P, *_Q))
+    DOUBLE_MUL = Row(
+        6,
+        "uP + vQ",
+        operands=(*_P, *_Q),
+        scalars=(ScalarMode.EXPANSION, ScalarMode.EXPANSION),
+        method=Method("double", rank=4),
+    )
+    DECOMPRESS = Row(7, "the point with x = PX; PY holds SEC 1's compression bit, as 0 or 1")
+    CHECK = Row(8, "P itself, if it passes the checks")

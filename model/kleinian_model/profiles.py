@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from .commands import Command, ScalarMode
+from .commands import Builds, Command, ScalarMode
 from .curve import Curve
 from .curves import CURVES, curve_by_name
 
+# A profile's code in the register map is its place here, so a new one goes at the end.
 PROFILES = ("fast", "paper", "small")
 
 _CHOICES = {
@@ -72,21 +73,19 @@ class Build:
     @property
     def commands(self) -> dict[Command, tuple[ScalarMode, ...]]:
         """The commands of this build, each with the scalars that it takes."""
-        public = ScalarMode.EXPANSION if self.has_converter else ScalarMode.BITS
-        commands: dict[Command, tuple[ScalarMode, ...]] = {
-            Command.LADDER: (ScalarMode.BITS,),
-            Command.ADD: (),
-            Command.DOUBLE_MUL: (public, public),
-            Command.DECOMPRESS: (),
-            Command.CHECK: (),
+        has = {
+            Builds.ALL: True,
+            Builds.CONVERTER: self.has_converter,
+            Builds.NORMAL_BASIS: self.has_converter and self.normal_basis,
+            Builds.WINDOW: self.parameters.recoder == "window",
         }
-        if self.has_converter:
-            commands[Command.KLEINIAN] = (ScalarMode.EXPANSION,)
-        if self.has_converter and self.normal_basis:
-            commands[Command.ROWS] = (ScalarMode.EXPANSION,)
-        if self.parameters.recoder == "window":
-            commands[Command.REGULAR] = (ScalarMode.REGULAR,)
-        return commands
+        return {
+            command: tuple(
+                mode if self.has_converter else ScalarMode.BITS for mode in command.row.scalars
+            )
+            for command in Command
+            if has[command.row.builds]
+        }
 
 
 def _defaults(curve: Curve, profile: str) -> Parameters:

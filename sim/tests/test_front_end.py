@@ -279,7 +279,8 @@ def test_the_register_map_holds(top, build, tmp_path):
 
 
 def test_the_manual_shows_the_current_map():
-    assert register_map.tables() in (ROOT / "docs/registers.md").read_text()
+    page = (ROOT / "docs/registers.md").read_text()
+    assert register_map.tables() in page and register_map.command_table() in page
 
 
 def test_the_manual_lists_every_code():

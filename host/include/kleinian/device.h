@@ -34,7 +34,7 @@ typedef struct kln_device_info {
     uint32_t version;  /* of the register map: major << 16 | minor */
     uint32_t commands; /* bit c is set if it has the command with code c */
     uint32_t depth;    /* requests that it holds, from submit to collect */
-    uint32_t profile;  /* 0 fast, 1 paper, 2 small */
+    uint32_t profile;  /* its code in CAPABILITIES */
 } kln_device_info;
 
 /* From the core's counters, in cycles of its clock. The difference between the finished_at of

@@ -265,14 +265,12 @@ static kln_status engine_accepts(kln_engine *engine, const kln_curve *curve) {
 }
 
 static const kln_method *engine_method(kln_engine *engine, const kln_curve *curve, size_t index) {
-    enum { MUL = KLN_METHOD_MUL | KLN_METHOD_MUL_BASE };
-    static const kln_method methods[] = {
-        {"kleinian", MUL, KLN_COMMAND_KLEINIAN},
-        {"regular", MUL | KLN_METHOD_CONSTANT_TIME, KLN_COMMAND_REGULAR},
-        {"ladder", MUL | KLN_METHOD_CONSTANT_TIME, KLN_COMMAND_LADDER},
-        {"rows", MUL, KLN_COMMAND_ROWS},
-        {"double", KLN_METHOD_DOUBLE_MUL, KLN_COMMAND_DOUBLE_MUL},
-    };
+#define METHOD(name, code, scalars, constant_time)                                                 \
+    {name,                                                                                         \
+     (scalars == 2 ? KLN_METHOD_DOUBLE_MUL : KLN_METHOD_MUL | KLN_METHOD_MUL_BASE) |               \
+         (constant_time ? KLN_METHOD_CONSTANT_TIME : 0),                                           \
+     code},
+    static const kln_method methods[] = {KLN_FOR_EACH_METHOD(METHOD)};
     (void)curve;
     for (size_t i = 0; i < sizeof methods / sizeof *methods; i++)
         if (has_command((kln_device *)engine, methods[i].code) && index-- == 0)

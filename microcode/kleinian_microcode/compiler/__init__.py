@@ -7,7 +7,7 @@ from kleinian_model.commands import Command
 from kleinian_model.datapath import bits_for
 from kleinian_model.profiles import Build
 
-from ..formula import Block, Code, CompileError
+from ..formula import Block, Code, CompileError, Kind
 from ..isa import Flow, Instruction
 from ..machine import Machine
 from ..programs import WIPE, write_programs
@@ -43,7 +43,22 @@ class Rom:
 
 @cache
 def compile_build(build: Build) -> Rom:
-    return compile_code(write_programs(Machine(build)))
+    code = write_programs(Machine(build))
+    for command in build.commands:
+        check_interface(code, command)
+    return compile_code(code)
+
+
+def check_interface(code: Code, command: Command) -> None:
+    """A program fetches and stores exactly what the table of commands says."""
+    if command not in code.entries:
+        raise CompileError(f"{command.name.lower()} has no program")
+    blocks = {visit.block for visit in flow_graph(code, code.entries[command])}
+    nodes = [node for block in blocks for node in block.live_nodes()]
+    for kind, listed in (Kind.OPERAND, command.row.operands), (Kind.STORE, command.row.results):
+        if differing := {node.detail for node in nodes if node.kind is kind} ^ set(listed):
+            names = ", ".join(sorted(name.name for name in differing))
+            raise CompileError(f"the program and the row of {command.name} disagree on {names}")
 
 
 def compile_code(code: Code) -> Rom:

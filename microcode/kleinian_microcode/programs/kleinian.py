@@ -94,7 +94,7 @@ def write(code: Code) -> None:
         b.go(Flow.JUMP, "kleinian.sweep")
 
     if Command.REGULAR in machine.build.commands:
-        write_checked_fetch(code, code.entry(Command.REGULAR, constant_time=True))
+        write_checked_fetch(code, code.entry(Command.REGULAR))
         with code.block("regular.blind", "checks", opens=Terms.OPEN_EXPANSION) as b:
             scale = blinding_factor(b)
             for X, _, _, U in buckets:

@@ -25,7 +25,7 @@ SCALE = Variable("scale")
 
 def write(code: Code) -> None:
     curve = code.machine.curve
-    write_checked_fetch(code, code.entry(Command.LADDER, constant_time=True))
+    write_checked_fetch(code, code.entry(Command.LADDER))
     with code.block("ladder.blind", "checks") as b:
         b[SCALE] = blinding_factor(b)
         b.go(Flow.CALL, "climb")
