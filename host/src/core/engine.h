@@ -30,10 +30,12 @@ typedef struct kln_job {
     const kln_point *p, *q;
 } kln_job;
 
+typedef struct kln_batch kln_batch; /* core/batch.h */
+
 typedef struct kln_engine_ops {
     const char *name;
 
-    /* KLN_OK if the engine serves this curve. It is asked before the other two. */
+    /* KLN_OK if the engine serves this curve. It is asked before the others. */
     kln_status (*accepts)(kln_engine *engine, const kln_curve *curve);
 
     /* The methods from index 0, then NULL. "secret" and "public" take the first that fits, so the
@@ -42,6 +44,10 @@ typedef struct kln_engine_ops {
 
     /* `out` is zeroed scratch space, which reaches the caller only with KLN_OK. */
     kln_status (*run)(kln_engine *engine, const kln_job *job, kln_point *out);
+
+    /* Optional: without it, a batch is a loop over `run`. It calls kln_batch_report once for each
+     * job, in any order. */
+    void (*run_batch)(kln_engine *engine, kln_batch *batch);
 } kln_engine_ops;
 
 /* Checks the arguments of a job, and for a multiplication sets job->method from its name. */

@@ -312,7 +312,7 @@ static kln_status identify(kln_device *device) {
 }
 
 kln_status kln_device_init(kln_device *device, const kln_transport *transport) {
-    static const kln_engine_ops ops = {"device", engine_accepts, engine_method, engine_run};
+    static const kln_engine_ops ops = {"device", engine_accepts, engine_method, engine_run, NULL};
     if (!device || !transport || !transport->read || !transport->write || !transport->max_polls)
         return KLN_ERR_ARGUMENT;
     kln_transport copy; /* since `transport` may be the device's own */

@@ -118,10 +118,10 @@ static kln_status run(kln_engine *engine, const kln_job *job, kln_point *out) {
 }
 
 static const kln_engine_ops ops[] = {
-    [KLN_PORTABLE] = {"portable", accepts, method_at, run},
-    [KLN_AVX] = {"avx", accepts, method_at, run},
-    [KLN_AVX2] = {"avx2", accepts, method_at, run},
-    [KLN_BACKENDS] = {"none", accepts, method_at, run},
+    [KLN_PORTABLE] = {"portable", accepts, method_at, run, NULL},
+    [KLN_AVX] = {"avx", accepts, method_at, run, NULL},
+    [KLN_AVX2] = {"avx2", accepts, method_at, run, NULL},
+    [KLN_BACKENDS] = {"none", accepts, method_at, run, NULL},
 };
 
 static kln_engine engines[] = {{&ops[0]}, {&ops[1]}, {&ops[2]}, {&ops[3]}};

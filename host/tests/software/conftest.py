@@ -71,6 +71,18 @@ class Engine:
         self.last = out
         return STATUSES[status] if status else out.value
 
+    def batch(self, scalars, points=None, method="secret"):
+        """A point or the name of a status for each scalar. Without points, they multiply G."""
+        count, marked = len(scalars), b"\xa5" * c.sizeof(Point)
+        out, each = (Point * count).from_buffer_copy(marked * count), (c.c_int * count)()
+        k = b"".join(scalar.to_bytes(self.width) for scalar in scalars)
+        inputs = points and (Point * count)(*map(Point.of, points))
+        arguments = out, each, k, c.c_size_t(self.width), inputs, c.c_size_t(count), method.encode()
+        status = self.library.kln_mul_batch(self.engine, self.curve, *arguments)
+        assert status == next(filter(None, each), 0)
+        assert all(bytes(out[i]) == marked for i in range(count) if each[i])
+        return [STATUSES[each[i]] if each[i] else out[i].value for i in range(count)]
+
     def field(self, function, *elements, times=None):
         out = c.create_string_buffer(marked := b"\xa5" * self.width, self.width)
         arguments = [element.to_bytes(self.width) for element in elements]
