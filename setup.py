@@ -11,7 +11,7 @@ from setuptools.command.build_py import build_py
 
 # What `--device sim`, `export` and `setup` read. toolchain.ROOT finds them.
 SHARED = ["LICENSE", "rtl", "host/include", "tools/pins/conda-hdl.txt"]
-BINARIES = ["libkleinian.so", "kleinian-bench"]
+BINARIES = ["libkleinian.so.1", "kleinian-bench"]
 
 
 class BuildWithLibrary(build_py):
@@ -31,6 +31,7 @@ class BuildWithLibrary(build_py):
         subprocess.run(["make", *makefiles, *settings, "library", "bench-program"], check=True)
         for name in BINARIES:
             shutil.copy(work / name, package)
+        shutil.copytree("host/include", package / "include", dirs_exist_ok=True)  # for _native.py
 
     def add_sources(self, share: Path) -> None:
         shutil.rmtree(share, ignore_errors=True)  # an earlier build's files may be gone by now

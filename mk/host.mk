@@ -13,6 +13,10 @@ HOST_LIBS     := -ldl -pthread
 # A user's newer compiler may warn; ours may not.
 test test-full: HOST_WARNINGS += -Werror
 
+# The number would rise only if a release broke programs. libkleinian.so is a link to this file:
+# linkers look for that name, and so do programs that were linked before it had a number.
+SONAME := libkleinian.so.1
+
 HOST_LIBRARY     := $(HOST_BUILD)/libkleinian.a $(HOST_BUILD)/libkleinian.so
 HOST_TOY_LIBRARY := $(HOST_BUILD)/toy/libkleinian.a $(HOST_BUILD)/toy/libkleinian.so
 
@@ -48,18 +52,21 @@ $(HOST_BUILD)/%.o: host/%.c
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-$(HOST_LIBRARY): $(HOST_OBJECTS)
-$(HOST_TOY_LIBRARY): $(HOST_TOY_OBJECTS)
+$(HOST_BUILD)/libkleinian.a $(HOST_BUILD)/$(SONAME): $(HOST_OBJECTS)
+$(HOST_BUILD)/toy/libkleinian.a $(HOST_BUILD)/toy/$(SONAME): $(HOST_TOY_OBJECTS)
 
 $(HOST_BUILD)/libkleinian.a $(HOST_BUILD)/toy/libkleinian.a:
 	@mkdir -p $(@D)
 	@echo "archive $@"
 	@$(AR) qcs $@.$$$$ $^ && mv $@.$$$$ $@
 
-$(HOST_BUILD)/libkleinian.so $(HOST_BUILD)/toy/libkleinian.so:
+$(HOST_BUILD)/libkleinian.so $(HOST_BUILD)/toy/libkleinian.so: %/libkleinian.so: %/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+$(HOST_BUILD)/$(SONAME) $(HOST_BUILD)/toy/$(SONAME):
 	@mkdir -p $(@D)
 	@echo "link $@"
-	@$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-soname,libkleinian.so -Wl,--gc-sections \
+	@$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-soname,$(SONAME) -Wl,--gc-sections \
 	    -o $@.$$$$ $^ $(HOST_LIBS) && mv $@.$$$$ $@
 
 BENCH_PROGRAM := $(HOST_BUILD)/kleinian-bench

@@ -1,5 +1,6 @@
 # Installation for C users. DESTDIR stages it for a package.
-PREFIX ?= /usr/local
+PREFIX  ?= /usr/local
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 
 # Both reach the shell through the environment, so that a path may hold spaces and quotes.
 install install-library: export KLN_PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
@@ -14,7 +15,8 @@ install-library: library
 	install -D -m 644 -t "$$KLN_ROOT/include" host/include/kleinian.h
 	install -D -m 644 -t "$$KLN_ROOT/include/kleinian" host/include/kleinian/*.h
 	install -D -m 644 -t "$$KLN_ROOT/lib" $(HOST_BUILD)/libkleinian.a
-	install -D -m 755 -t "$$KLN_ROOT/lib" $(HOST_BUILD)/libkleinian.so
+	install -D -m 755 -t "$$KLN_ROOT/lib" $(HOST_BUILD)/$(SONAME)
+	ln -sf $(SONAME) "$$KLN_ROOT/lib/libkleinian.so"
 	install -d "$$KLN_ROOT/lib/pkgconfig"
 	{ realpath -ms -- "$$KLN_PREFIX" | sed 's/[^[:alnum:]/._+-]/\\&/g; s/^/prefix=/' && \
 	  sed 's/@VERSION@/$(VERSION)/; s/@LIBS@/$(HOST_LIBS)/' host/kleinian.pc.in; \

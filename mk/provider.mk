@@ -1,7 +1,6 @@
 # The OpenSSL provider. OPENSSL is a prefix with the headers and library of any OpenSSL 3; the
 # module that comes out loads in all of them. OPENSSL=/usr spares downloading the HDL tools.
 OPENSSL ?= .tools/hdl
-VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 
 OPENSSL_NEEDS  := $(if $(filter .tools/hdl,$(OPENSSL)),$(HDL_TOOLS))
 OPENSSL_CFLAGS := $(if $(filter /usr,$(OPENSSL)),,-isystem $(OPENSSL)/include)
@@ -14,8 +13,8 @@ TEST_NEEDS += $(PROVIDER)
 .PHONY: provider
 provider: $(PROVIDER) ## Build the OpenSSL provider in build/host/ossl-modules
 
-$(PROVIDER_OBJECTS): HOST_CFLAGS += $(OPENSSL_CFLAGS) -DKLN_VERSION='"$(VERSION)"'
-$(PROVIDER_OBJECTS): pyproject.toml | $(OPENSSL_NEEDS)
+$(PROVIDER_OBJECTS): HOST_CFLAGS += $(OPENSSL_CFLAGS)
+$(PROVIDER_OBJECTS): | $(OPENSSL_NEEDS)
 
 # The library is linked in and hidden, so the module stands alone and exports its entry point only.
 $(PROVIDER): $(PROVIDER_OBJECTS) $(HOST_BUILD)/libkleinian.a

@@ -14,6 +14,7 @@
 #include "kleinian/engine.h"
 #include "kleinian/software.h"
 #include "kleinian/status.h"
+#include "kleinian/version.h"
 
 #if __has_include("kleinian/device.h")
 #include "kleinian/device.h"

@@ -5,6 +5,7 @@ import functools
 from ctypes import CFUNCTYPE, POINTER, byref, c_bool, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 from enum import IntEnum
 
+from kleinian._native import CONSTANTS
 from kleinian_builder import register_map
 from kleinian_builder.toolchain import ROOT
 
@@ -12,27 +13,7 @@ AT = register_map.offsets()
 FIELDS = register_map.fields()
 COLLECT, ABORT, CLEAR = (1 << FIELDS["control"][name][0] for name in ("collect", "abort", "clear"))
 
-
-class Status(IntEnum):
-    OK = 0
-    ARGUMENT = 1
-    SCALAR_LENGTH = 3
-    RANGE = 6
-    OFF_CURVE = 7
-    SUBGROUP = 8
-    METHOD = 16
-    CURVE_MISMATCH = 17
-    RANDOM = 35
-    TIMEOUT = 64
-    TRANSPORT = 65
-    NO_DEVICE = 66
-    VERSION = 67
-    QUEUE_FULL = 68
-    FAULT = 69
-    ABORTED = 70
-    DEVICE = 71
-    BUSY = 72
-
+Status = IntEnum("Status", {"OK": 0} | {n[4:]: v for n, v in CONSTANTS.items() if n[:4] == "ERR_"})
 
 Move = CFUNCTYPE(c_int, c_void_p, c_uint32, POINTER(c_uint32), c_size_t)
 Wait = CFUNCTYPE(c_int, c_void_p)

@@ -72,7 +72,8 @@ KLN_API kln_status kln_add(kln_engine *engine, const kln_curve *curve, kln_point
                            const kln_point *p, const kln_point *q);
 
 /* KLN_OK if p has order n. */
-KLN_API kln_status kln_point_check(kln_engine *engine, const kln_curve *curve, const kln_point *p);
+KLN_API KLN_VERDICT kln_status kln_point_check(kln_engine *engine, const kln_curve *curve,
+                                               const kln_point *p);
 
 /* The point of order n with this x, of field_bytes bytes, and SEC 1's compression bit. */
 KLN_API kln_status kln_point_decompress(kln_engine *engine, const kln_curve *curve, kln_point *out,

@@ -47,15 +47,17 @@ KLN_API kln_status kln_keygen(kln_engine *engine, const kln_curve *curve, uint8_
 KLN_API kln_status kln_public_key(kln_engine *engine, const kln_curve *curve, kln_point *out,
                                   const uint8_t *d, size_t d_len);
 
-KLN_API kln_status kln_private_key_check(const kln_curve *curve, const uint8_t *d, size_t d_len);
+KLN_API KLN_VERDICT kln_status kln_private_key_check(const kln_curve *curve, const uint8_t *d,
+                                                     size_t d_len);
 
 /* Full validation: finite, in range, on the curve and of order n. */
-KLN_API kln_status kln_public_key_check(kln_engine *engine, const kln_curve *curve,
-                                        const kln_point *public_key);
+KLN_API KLN_VERDICT kln_status kln_public_key_check(kln_engine *engine, const kln_curve *curve,
+                                                    const kln_point *public_key);
 
 /* Both checks above, and KLN_ERR_KEY_MISMATCH unless public_key = dG. */
-KLN_API kln_status kln_key_pair_check(kln_engine *engine, const kln_curve *curve, const uint8_t *d,
-                                      size_t d_len, const kln_point *public_key);
+KLN_API KLN_VERDICT kln_status kln_key_pair_check(kln_engine *engine, const kln_curve *curve,
+                                                  const uint8_t *d, size_t d_len,
+                                                  const kln_point *public_key);
 
 /* ---- Raw keys: bare numbers, padded with zeros to a width of at most KLN_MAX_FIELD_BYTES ---- */
 
@@ -113,10 +115,10 @@ KLN_API kln_status kln_ecdsa_sign_randomized(kln_engine *engine, const kln_curve
                                              const kln_hash *hash, const kln_random *random);
 
 /* KLN_OK only if it is right. Also reads r and s at the field's width. */
-KLN_API kln_status kln_ecdsa_verify(kln_engine *engine, const kln_curve *curve,
-                                    const uint8_t *signature, size_t len,
-                                    const kln_point *public_key, const uint8_t *digest,
-                                    size_t digest_len);
+KLN_API KLN_VERDICT kln_status kln_ecdsa_verify(kln_engine *engine, const kln_curve *curve,
+                                                const uint8_t *signature, size_t len,
+                                                const kln_point *public_key, const uint8_t *digest,
+                                                size_t digest_len);
 
 /* ---- ECQV implicit certificates (SEC 4). `digest` is the hash of the whole certificate; e is its
  * leftmost floor(log2 n) bits. ---- */

@@ -25,7 +25,7 @@ def instrumented(tmp_path_factory):
     def build(sanitizers="address,undefined", library="asan"):
         module = tmp_path_factory.mktemp(library) / "kleinian.so"
         command = [CLANG, "-shared", "-fPIC", "-g", "-Wall", "-Wextra", "-Wshadow", "-Werror"]
-        command += [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", '-DKLN_VERSION=""']
+        command += [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all"]
         command += ["-Ihost/include", "-Ihost/src", "-Ibuild/host/generated"]
         command += [f"-isystem{TOOLS}/include", "-o", module]
         command += [path for pattern in SOURCES for path in (ROOT / "host").glob(pattern)]

@@ -1,32 +1,49 @@
-"""The C library's types and prototypes, for ctypes."""
+"""The C library's constants, types and prototypes, for ctypes."""
 
 import ctypes
 import os
+import re
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_size_t, c_uint, c_uint32, c_uint64, c_void_p
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import errors
 
-MAX_FIELD_BYTES = 72
+_SONAME = "libkleinian.so.1"
+_PACKAGE = Path(__file__).resolve().parent
+_IN_WHEEL = (_PACKAGE / _SONAME).exists()  # and otherwise in a checkout
 
-METHOD_CONSTANT_TIME, METHOD_MUL, METHOD_MUL_BASE, METHOD_DOUBLE_MUL = 1, 2, 4, 8
-ECDH_COFACTOR, ECDH_WHOLE_POINT = 1, 2
 
-ERR_METHOD, ERR_CURVE_MISMATCH, ERR_UNSUPPORTED, ERR_BACKEND = 16, 17, 18, 19
-ERR_SIGNATURE, ERR_SIGNATURE_FORMAT = 33, 34
-_FIRST_DEVICE_FAILURE = 64
-_EXCEPTIONS: dict[int, type[errors.Error]] = {
-    4: errors.InvalidPoint,
-    5: errors.InvalidPoint,
-    6: errors.CoordinateOutOfRange,
-    7: errors.PointNotOnCurve,
-    8: errors.PointNotInSubgroup,
-    9: errors.InvalidPoint,
-    **dict.fromkeys(
-        (ERR_METHOD, ERR_CURVE_MISMATCH, ERR_UNSUPPORTED, ERR_BACKEND), errors.Unsupported
-    ),
+def _read_constants() -> dict[str, int]:
+    """The decimal constants of the C headers: enumerators, macros and rows of the statuses."""
+    folder = (_PACKAGE if _IN_WHEEL else _PACKAGE.parents[1]) / "include/kleinian"
+    headers = "".join(path.read_text("utf-8") for path in folder.glob("*.h"))
+    found = re.findall(r"KLN_(\w+)(?: =|,)? (\d+)(?=,|\n| +/\*| })", headers)
+    return {name: int(value) for name, value in found}
+
+
+# KLN_ERR_METHOD is `ERR_METHOD` in this module, and so on.
+CONSTANTS = _read_constants()
+globals().update(CONSTANTS)
+if TYPE_CHECKING:
+
+    def __getattr__(name: str) -> int: ...
+
+
+MAX_FIELD_BYTES = CONSTANTS["MAX_FIELD_BYTES"]
+
+# The statuses come in groups. Each exception serves from its status up to the next one here.
+_EXCEPTIONS: dict[str, type[errors.Error]] = {
+    "ERR_ARGUMENT": errors.InputError,
+    "ERR_POINT_LENGTH": errors.InvalidPoint,
+    "ERR_RANGE": errors.CoordinateOutOfRange,
+    "ERR_OFF_CURVE": errors.PointNotOnCurve,
+    "ERR_SUBGROUP": errors.PointNotInSubgroup,
+    "ERR_INFINITY": errors.InvalidPoint,
+    "ERR_METHOD": errors.Unsupported,
+    "ERR_KEY": errors.InputError,
+    "ERR_TIMEOUT": errors.DeviceError,
 }
 
 
@@ -124,13 +141,12 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
 
 def binary_directory() -> Path:
     """A wheel has the C library inside the package, and a checkout has it in build/host."""
-    package = Path(__file__).resolve().parent
-    return package if (package / "libkleinian.so").exists() else package.parents[2] / "build/host"
+    return _PACKAGE if _IN_WHEEL else _PACKAGE.parents[2] / "build/host"
 
 
 @cache
 def _library() -> ctypes.CDLL:
-    path = os.environ.get("KLEINIAN_LIBRARY") or binary_directory() / "libkleinian.so"
+    path = os.environ.get("KLEINIAN_LIBRARY") or binary_directory() / _SONAME
     try:
         return ctypes.CDLL(str(path))
     except OSError as error:
@@ -154,8 +170,8 @@ lib = _Functions()
 
 
 def exception(status: int) -> errors.Error:
-    usual = errors.DeviceError if status >= _FIRST_DEVICE_FAILURE else errors.InputError
-    return _EXCEPTIONS.get(status, usual)(lib.status_string(status).decode())
+    kinds = [kind for first, kind in _EXCEPTIONS.items() if CONSTANTS[first] <= status]
+    return kinds[-1](lib.status_string(status).decode())
 
 
 def check(status: int) -> None:

@@ -1,7 +1,6 @@
 """The C protocols through ctypes, with nothing between the test and the call."""
 
 import hashlib
-import re
 from ctypes import (
     CDLL,
     CFUNCTYPE,
@@ -17,18 +16,14 @@ from ctypes import (
 )
 from functools import cache
 
+from kleinian._native import CONSTANTS
 from kleinian_builder.toolchain import ROOT
 from kleinian_model.curves import curve_by_name
 
-STATUS = {
-    int(number): name
-    for name, number in re.findall(
-        r"KLN_ERR_(\w+) = (\d+)", (ROOT / "host/include/kleinian/status.h").read_text()
-    )
-}
-COFACTOR, WHOLE_POINT = 1, 2
-HALF_FIELD = 1
-BIG_ENDIAN, LITTLE_ENDIAN = 0, 1
+STATUS = {number: name[4:] for name, number in CONSTANTS.items() if name.startswith("ERR_")}
+COFACTOR, WHOLE_POINT = CONSTANTS["ECDH_COFACTOR"], CONSTANTS["ECDH_WHOLE_POINT"]
+HALF_FIELD = CONSTANTS["ECMQV_HALF_FIELD"]
+BIG_ENDIAN, LITTLE_ENDIAN = CONSTANTS["BIG_ENDIAN"], CONSTANTS["LITTLE_ENDIAN"]
 UNTOUCHED = b"\xa5"
 
 FILL = CFUNCTYPE(c_bool, c_void_p, c_void_p, c_size_t)

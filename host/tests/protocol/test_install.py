@@ -3,9 +3,12 @@
 import os
 import re
 import shlex
+import subprocess
+import tomllib
 
 import pkgconf
 import pytest
+from kleinian import _native
 
 from .programs import CLANG, ROOT, output
 
@@ -76,3 +79,60 @@ def test_exactly_the_public_api_is_exported(prefix):
     declared = re.findall(r"^KLN_API [^(]*?(kln_\w+)\(", headers, re.M)
     exported = output("nm", "-D", "--defined-only", "-j", prefix / "lib/libkleinian.so")
     assert sorted(exported.split()) == sorted(declared)
+
+
+PRINTS_VERSIONS = """
+#include <kleinian.h>
+#include <stdio.h>
+int main(void) { printf("%s %s", KLN_VERSION, kln_version()); }
+"""
+
+
+def test_the_header_the_library_and_pkg_config_give_the_version_of_the_project(prefix, tmp_path):
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    output("cc", "-xc", "-", *flags(prefix), input=PRINTS_VERSIONS, cwd=tmp_path)
+    printed = output(tmp_path / "a.out", env={"LD_LIBRARY_PATH": str(prefix / "lib")})
+    assert printed == f"{version} {version}"
+    assert f"Version: {version}\n" in (prefix / "lib/pkgconfig/kleinian.pc").read_text()
+    assert "[libkleinian.so.1]" in output("readelf", "-d", tmp_path / "a.out")
+
+
+def test_a_program_that_needs_the_unnumbered_library_runs_after_an_upgrade(tmp_path):
+    old = tmp_path / "lib/libkleinian.so"
+    old.parent.mkdir()
+    stand_in = 'const char *kln_status_string(int status) { return "old"; }'
+    output("cc", "-shared", "-Wl,-soname,libkleinian.so", "-xc", "-", "-o", old, input=stand_in)
+    program = "int puts(const char *); const char *kln_status_string(int);"
+    program += "int main(void) { puts(kln_status_string(0)); }"
+    output("cc", "-xc", "-", "-Llib", "-lkleinian", input=program, cwd=tmp_path)
+    assert "[libkleinian.so]" in output("readelf", "-d", tmp_path / "a.out")
+    install(f"PREFIX={tmp_path}")
+    assert output(tmp_path / "a.out", env={"LD_LIBRARY_PATH": str(old.parent)}) == "success\n"
+
+
+@pytest.mark.parametrize("compiler", ["cc", CLANG], ids=["cc", "clang"])
+def test_a_dropped_verdict_warns_and_no_other_dropped_status_does(prefix, compiler):
+    headers = "".join(path.read_text() for path in (prefix / "include").rglob("*.h"))
+    declared = re.findall(r"^KLN_API [^(]*?kln_status\s(kln_\w+)\(([^)]*)\)", headers, re.M)
+    calls = [f"{name}({', '.join('0' * (1 + rest.count(',')))});" for name, rest in declared]
+    source = "\n".join(["#include <kleinian.h>", "void drop(void) {", *calls, "}"])
+
+    def warned(*options):
+        command = [compiler, "-xc", "-Wall", f"-I{prefix}/include", *options, "-S", "-o-", "-"]
+        run = subprocess.run(command, input=source, capture_output=True, text=True, check=True)
+        lines = re.findall(r"<stdin>:(\d+):.*unused-result", run.stderr)
+        return {declared[int(line) - 3][0] for line in lines}
+
+    verdicts = {name for name, _ in declared if re.search("_check|_verify|_confirm", name)}
+    assert warned() == verdicts >= {"kln_ecdsa_verify", "kln_point_check"}
+    assert warned("-DKLN_VERDICT=") == set()
+
+
+def test_python_reads_every_constant_as_the_compiler_does(prefix):
+    claims = (f'_Static_assert(KLN_{n} == {v}, "");\n' for n, v in _native.CONSTANTS.items())
+    source = "#include <kleinian.h>\n" + "".join(claims)
+    expanded = output("cc", "-xc", "-E", "-P", f"-I{prefix}/include", "-", input=source)
+    output("cc", "-xc", "-fsyntax-only", "-", input=expanded)
+    package = "".join(path.read_text() for path in (ROOT / "host/python/kleinian").rglob("*.py"))
+    needed = re.findall(r"\bKLN_(\w+) = ", expanded) + re.findall(r"_native\.([A-Z_]+)\b", package)
+    assert [name for name in needed if not hasattr(_native, name)] == []
