@@ -49,6 +49,8 @@ def run(design: Design, options: argparse.Namespace) -> None:
     (design.directory / "timing.txt").write_text(describe_arrivals(report, netlist) + "\n")
     for name, clock in report.clocks.items():
         print(describe_clock(name, clock, netlist), flush=True)
+    for (start, end), delay in report.crossings.items():
+        print(f"{start} clock to {end} clock: at most {delay:.2f} ns", flush=True)
     bitstream = flow.pack_bitstream(design, report)
     print(f"Wrote {bitstream}", flush=True)
     if options.goal == "program":

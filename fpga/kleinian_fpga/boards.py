@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
 from pathlib import Path
 
@@ -19,6 +19,12 @@ class Pins:
     uart_rx: str
     uart_tx: str
     leds: list[str]
+    pulled_up: list[str] = field(default_factory=list)  # unused, but they must not fall low
+
+    @property
+    def pulled_up_ports(self) -> dict[str, str]:
+        """The pin of each input port that exists only to carry a pull-up."""
+        return {f"pulled_up_{i}": pin for i, pin in enumerate(self.pulled_up)}
 
 
 @dataclass(frozen=True)
@@ -50,9 +56,14 @@ class Board:
             if low <= self.oscillator_mhz * multiply <= high
             for divide in self.family.dividers
         ]
-        allowed = [pll for pll in settings if pll.mhz <= mhz + 1e-6]
-        if not allowed:
-            raise ValueError(f"the PLL of {self.name} cannot make a clock as slow as {mhz:g} MHz")
+        slowest, fastest = self.family.output_mhz
+        allowed = [pll for pll in settings if slowest <= pll.mhz <= mhz + 1e-6]
+        if not allowed or mhz > fastest:
+            raise ValueError(
+                f"the PLL of {self.name} cannot make a clock as "
+                f"{'fast' if allowed else 'slow'} as {mhz:g} MHz; "
+                f"its output is {slowest:g} to {fastest:g} MHz"
+            )
         middle = (low + high) / 2 / self.oscillator_mhz
         return max(allowed, key=lambda pll: (pll.mhz, -abs(pll.multiply - middle)))
 
@@ -68,6 +79,10 @@ class Board:
         for i, pin in enumerate(pins.leds):
             ports[f"leds_o[{i}]" if len(pins.leds) > 1 else "leds_o"] = pin
         lines = [self.family.pin_constraint.format(port=p, pin=pin) for p, pin in ports.items()]
+        lines += [
+            self.family.pulled_up_constraint.format(port=port, pin=pin)
+            for port, pin in pins.pulled_up_ports.items()
+        ]
         clock = self.family.clock_constraint.format(port="oscillator_i", mhz=self.oscillator_mhz)
         return "\n".join([*lines, clock, ""])
 
@@ -100,6 +115,7 @@ def read_board(path: Path) -> Board:
 
 def _check(board: Board) -> None:
     lists = {"device": board.device, "programmer": board.programmer, "leds": board.pins.leds}
+    lists["pulled_up"] = board.pins.pulled_up
     for name, value in lists.items():
         if not isinstance(value, list):
             raise ValueError(f"{name} must be a list")

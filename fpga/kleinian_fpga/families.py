@@ -11,6 +11,7 @@ class Family:
     placer: str
     constraint_option: str
     pin_constraint: str
+    pulled_up_constraint: str
     clock_constraint: str
     layout_option: str  # makes nextpnr write what the packer reads
     packer: tuple[str, ...]
@@ -18,6 +19,7 @@ class Family:
     reference_mhz: tuple[float, float]  # the oscillators that kln_pll accepts
     vco_mhz: tuple[float, float]
     dividers: Sequence[int]
+    output_mhz: tuple[float, float]  # of the PLL
     plls: int
     logic_cell: str  # nextpnr's names, from here on
     block_ram: str
@@ -32,6 +34,9 @@ ECP5 = Family(
     placer="static",
     constraint_option="--lpf",
     pin_constraint='LOCATE COMP "{port}" SITE "{pin}";\nIOBUF PORT "{port}" IO_TYPE=LVCMOS33;',
+    pulled_up_constraint=(
+        'LOCATE COMP "{port}" SITE "{pin}";\nIOBUF PORT "{port}" PULLMODE=UP IO_TYPE=LVCMOS33;'
+    ),
     clock_constraint='FREQUENCY PORT "{port}" {mhz} MHZ;',
     layout_option="--textcfg",
     packer=("ecppack", "--compress"),
@@ -39,6 +44,7 @@ ECP5 = Family(
     reference_mhz=(10, 400),
     vco_mhz=(400, 800),
     dividers=range(1, 129),
+    output_mhz=(3.125, 400),
     plls=2,
     logic_cell="TRELLIS_COMB",
     block_ram="DP16KD",
@@ -51,6 +57,7 @@ ICE40 = Family(
     placer="heap",
     constraint_option="--pcf",
     pin_constraint="set_io {port} {pin}",
+    pulled_up_constraint="set_io -pullup yes {port} {pin}",
     clock_constraint="set_frequency {port} {mhz}",
     layout_option="--asc",
     packer=("icepack",),
@@ -58,6 +65,7 @@ ICE40 = Family(
     reference_mhz=(10, 17),
     vco_mhz=(533, 1066),
     dividers=(2, 4, 8, 16, 32, 64),
+    output_mhz=(16, 275),
     plls=1,
     logic_cell="ICESTORM_LC",
     block_ram="ICESTORM_RAM",

@@ -3,17 +3,22 @@
 import shutil
 import subprocess
 from collections.abc import Sequence
+from itertools import permutations
 from pathlib import Path
 
 from kleinian_builder.toolchain import ToolError
 
 from . import steps
 from .design import Design
-from .report import Report, read_report
+from .report import CLOCKS, Report, read_report
 
 NETLIST = "netlist.json"
 REPORT = "report.json"
 _LAYOUT = "layout.txt"
+
+# A routed design must be this much faster than its clock. nextpnr models no jitter, and does not
+# time a LUT RAM from its write clock to its output.
+MARGIN = 0.03
 
 # To save area, ABC lets every path grow as deep as the deepest that it sees. These modules are
 # mapped apart, so that each is held to its own depth.
@@ -41,6 +46,7 @@ def synthesize(design: Design) -> Path:
         f"{family.synthesis} -top kln_board -run :check",
         *FLATTEN,
         "check -assert -noinit",
+        *(f"add -input {port} 1 kln_board" for port in design.board.pins.pulled_up_ports),
         "blackbox =A:whitebox",
         f"write_json {NETLIST}",
     ]
@@ -83,10 +89,27 @@ def check_timing(design: Design, report: Report) -> None:
         clock = report.clocks.get(name)
         if clock is None or abs(clock.constraint_mhz / pll.mhz - 1) > 0.002:
             raise ToolError(f"the {name} clock was not constrained to {pll.mhz:g} MHz")
-        if clock.achieved_mhz < pll.mhz:
+        if clock.achieved_mhz < pll.mhz * (1 + MARGIN):
             raise ToolError(
                 f"timing is not met: the {name} clock is {pll.mhz:g} MHz, and the routed design "
-                f"reaches {clock.achieved_mhz:.1f}; try another SEED or a lower {name.upper()}_MHZ"
+                f"reaches {clock.achieved_mhz:.1f}, without the {MARGIN:.0%} to spare; "
+                f"try another SEED or a lower {name.upper()}_MHZ"
+            )
+    if design.converter:
+        _check_crossings(report, 1000 / max(design.core.mhz, design.converter.mhz))
+
+
+def _check_crossings(report: Report, period: float) -> None:
+    """nextpnr only reports these paths. A Gray count needs its bits to arrive within a period."""
+    for start, end in permutations(CLOCKS):
+        delay = report.crossings.get((start, end))
+        if delay is None:
+            raise ToolError(f"nextpnr timed no path from the {start} clock to the {end} clock")
+        if delay * (1 + MARGIN) > period:
+            raise ToolError(
+                f"timing is not met: a path from the {start} clock to the {end} clock takes "
+                f"{delay:.2f} ns, and must fit {period:.2f} with {MARGIN:.0%} to spare; "
+                "try another SEED"
             )
 
 

@@ -2,11 +2,14 @@
 
 import json
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
 from .design import Design
 from .netlist import Netlist
+
+CLOCKS = ("core", "converter")
 
 
 @dataclass(frozen=True)
@@ -22,19 +25,31 @@ class Report:
     logic_cells: int
     block_rams: int
     dsps: int
-    clocks: dict[str, Clock]  # "core" and "converter"
+    clocks: dict[str, Clock]  # by their names in CLOCKS
+    crossings: dict[tuple[str, str], float]  # the longest path from one to another, in nanoseconds
     arrivals: list[tuple[float, str]]  # nanoseconds after the clock edge, and the cell reached
 
 
 def read_report(path: Path, design: Design) -> Report:
     data = json.loads(path.read_text())
     utilization = {cell: (n["used"], n["available"]) for cell, n in data["utilization"].items()}
-    paths = {(p["from"], p["to"]): p["path"] for p in data.get("critical_paths", [])}
+    paths: dict[tuple[str, str], list[dict[str, Any]]] = {
+        (p["from"], p["to"]): p["path"] for p in data.get("critical_paths", [])
+    }
+    fmax = data.get("fmax", {})
+    nets = {name: net for name in CLOCKS for net in fmax if f"{name}_clk" in net}
+
+    def longest_path(start: str, end: str) -> list[dict[str, Any]]:
+        return paths.get((f"posedge {nets[start]}", f"posedge {nets[end]}"), [])
+
     clocks = {
-        name: Clock(mhz["constraint"], mhz["achieved"], paths.get((f"posedge {net}",) * 2, []))
-        for name in ("core", "converter")
-        for net, mhz in data.get("fmax", {}).items()
-        if f"{name}_clk" in net
+        name: Clock(fmax[net]["constraint"], fmax[net]["achieved"], longest_path(name, name))
+        for name, net in nets.items()
+    }
+    crossings = {
+        (start, end): sum(step["delay"] for step in steps)
+        for start, end in permutations(nets, 2)
+        if (steps := longest_path(start, end))
     }
     family = design.board.family
     counts = (utilization[cell][0] for cell in (family.logic_cell, family.block_ram, family.dsp))
@@ -45,7 +60,7 @@ def read_report(path: Path, design: Design) -> Report:
         for end in net["endpoints"]
         if end["event"] == net["event"]
     ]
-    return Report(utilization, logic_cells, block_rams, dsps, clocks, arrivals)
+    return Report(utilization, logic_cells, block_rams, dsps, clocks, crossings, arrivals)
 
 
 def describe_area(report: Report, netlist: Netlist) -> str:

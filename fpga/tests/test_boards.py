@@ -1,7 +1,9 @@
 """Board files, clocks and the checks that guard a bitstream. No tool runs here but Verilator."""
 
 import json
+import re
 import subprocess
+from itertools import permutations
 
 import pytest
 from kleinian_builder.toolchain import ToolError, tool_environment
@@ -18,7 +20,7 @@ def design_of(board, profile="fast", **options):
     return make_design(board_by_name(board), make_build("K-163", profile), **options)
 
 
-def report_of(design, tmp_path, luts=1000, **fmax):
+def report_of(design, tmp_path, luts=1000, crossings=(2, 2), **fmax):
     cells = {"TRELLIS_COMB": luts, "DP16KD": 0, "MULT18X18D": 0}
     data = {
         "utilization": {cell: {"used": n, "available": 24288} for cell, n in cells.items()},
@@ -26,6 +28,14 @@ def report_of(design, tmp_path, luts=1000, **fmax):
             f"$glbnet${net}": {"constraint": constraint, "achieved": achieved}
             for net, (constraint, achieved) in fmax.items()
         },
+        "critical_paths": [
+            {
+                "from": f"posedge $glbnet${start}",
+                "to": f"posedge $glbnet${end}",
+                "path": [{"delay": 0.5}, {"delay": delay - 0.5}],
+            }
+            for (start, end), delay in zip(permutations(fmax, 2), crossings, strict=False)
+        ],
     }
     (tmp_path / "report.json").write_text(json.dumps(data))
     return read_report(tmp_path / "report.json", design)
@@ -62,16 +72,49 @@ def test_the_board_top_passes_lint(board, tmp_path):
 @pytest.mark.parametrize(
     ("fmax", "message"),
     [
-        ({"core_clk": (100, 99.9), "converter_clk": (80, 90)}, "not met: the core clock"),
-        ({"core_clk": (100, 101), "converter_clk": (80, 79)}, "not met: the converter clock"),
+        ({"core_clk": (100, 102.9), "converter_clk": (80, 90)}, "not met: the core clock"),
+        ({"core_clk": (100, 104), "converter_clk": (80, 82.3)}, "not met: the converter clock"),
         ({"core_clk": (12, 101), "converter_clk": (80, 90)}, "core clock was not constrained"),
-        ({"core_clk": (100, 101)}, "converter clock was not constrained"),
+        ({"core_clk": (100, 104)}, "converter clock was not constrained"),
     ],
 )
 def test_no_bitstream_is_packed_unless_both_clocks_meet_timing(fmax, message, tmp_path):
     design = design_of("ulx3s-85f", core_mhz=100, converter_mhz=80, directory=tmp_path)
     with pytest.raises(ToolError, match=message):
         flow.pack_bitstream(design, report_of(design, tmp_path, **fmax))
+
+
+@pytest.mark.parametrize(
+    ("crossings", "message"),
+    [
+        ((9.8, 2), "from the core clock to the converter clock takes 9.80 ns"),
+        ((2, 9.8), "from the converter clock to the core clock takes 9.80 ns"),
+        ((2,), "no path from the converter clock"),
+    ],
+)
+def test_each_crossing_must_fit_a_period_of_the_faster_clock(crossings, message, tmp_path):
+    design = design_of("ulx3s-85f", core_mhz=100, converter_mhz=80, directory=tmp_path)
+    fmax = {"core_clk": (100, 103.1), "converter_clk": (80, 82.5)}
+    flow.check_timing(design, report_of(design, tmp_path, crossings=(9.7, 9.7), **fmax))
+    with pytest.raises(ToolError, match=message):
+        flow.pack_bitstream(design, report_of(design, tmp_path, crossings=crossings, **fmax))
+
+
+@pytest.mark.parametrize("board", ["ulx3s-85f", "ulx3s-12f"])
+def test_the_ulx3s_pulls_up_the_pins_that_would_make_its_esp32_reload_the_fpga(board):
+    constraints = board_by_name(board).constraints()
+    for pin in ("L2", "F1"):
+        assert re.search(rf'COMP ("\w+") SITE "{pin}";\nIOBUF PORT \1 PULLMODE=UP', constraints)
+
+
+@pytest.mark.slow
+def test_a_routed_design_has_its_pull_ups_and_its_crossings_are_timed(tmp_path):
+    build = make_build("toy11", "small", {"recoder": "window"})
+    design = make_design(board_by_name("ulx3s-12f"), build, 50, 60, tmp_path)
+    flow.synthesize(design)
+    report = flow.route(design)
+    assert flow.pack_bitstream(design, report).exists() and len(report.crossings) == 2
+    assert (tmp_path / "layout.txt").read_text().count("PULLMODE UP") == 2
 
 
 def test_the_12f_is_held_to_the_size_that_it_is_sold_as(tmp_path):
@@ -88,6 +131,8 @@ def test_the_12f_is_held_to_the_size_that_it_is_sold_as(tmp_path):
         (["--curve", "P-256"], "unknown curve"),
         (["--set", "digit=0"], "digit = 0 is outside"),
         (["--core-mhz", "0"], "cannot make a clock as slow"),
+        (["--board", "icebreaker", "--core-mhz", "9"], "its output is 16 to 275 MHz"),
+        (["--core-mhz", "500"], "cannot make a clock as fast"),
         (["--core-mhz", "5"], "cannot serve the UART"),
     ],
 )

@@ -29,14 +29,14 @@ point checks included: latency cycles from the simulated RTL, as a mean over {sa
 
 ## Bitstreams
 
-These meet timing. A clock is given as the bitstream sets it, with what nextpnr reports in brackets.
-Times are at the clocks as set.
+These meet timing with 3% to spare. A clock is given as the bitstream sets it, with what nextpnr
+reports in brackets. Times are at the clocks as set.
 
 {bitstreams}
 ## Area against time
 
 K-163 on the ulx3s-85f. Here both clocks are scaled together, to the most that the routed design
-allows.
+allows with 3% to spare.
 
 ![Area against time](area-time.svg)
 
@@ -94,7 +94,8 @@ class Routed:
     def most_mhz(self) -> float:
         """Of the core, while the converter keeps its ratio to it."""
         clocks = (name for name in ("core", "converter") if name in self.figures)
-        return self.set_mhz * min(self.figures[c] / self.figures[f"{c} set"] for c in clocks)
+        scale = min(self.figures[c] / self.figures[f"{c} set"] for c in clocks)
+        return self.set_mhz * scale / (1 + flow.MARGIN)
 
     def microseconds(self, mhz: float) -> list[float]:
         return [self.figures[scalar] / mhz for scalar in ("secret", "public")]
