@@ -1,5 +1,7 @@
 # Linters over every source. Verilator's lint runs in the tests, once for each build.
-SOURCES  = $(shell find builder formal fpga host rtl sim testing -type f)
+# The headers in compat are frozen copies.
+SOURCES  = $(shell find builder formal fpga host rtl sim testing -type f) \
+           $(shell find compat -type f ! -name "*.h")
 SV_FILES = $(filter %.sv,$(SOURCES))
 C_FILES  = $(filter %.c %.h %.cpp,$(SOURCES))
 

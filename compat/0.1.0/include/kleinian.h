@@ -1,0 +1,25 @@
+/* Scalar multiplication on binary elliptic curves, in software or on a Kleinian core.
+ *
+ * Rules for every call:
+ * - Arguments come in the order engine, curve, outputs, inputs. An output may alias an input.
+ * - A call that fails leaves its outputs as they were.
+ * - Numbers in byte strings are big-endian.
+ * - Points are public: the time of a call may depend on an input point.
+ * - Nothing allocates. A software engine may be shared between threads.
+ */
+#ifndef KLEINIAN_H
+#define KLEINIAN_H
+
+#include "kleinian/curve.h"
+#include "kleinian/engine.h"
+#include "kleinian/software.h"
+#include "kleinian/status.h"
+
+#if __has_include("kleinian/device.h")
+#include "kleinian/device.h"
+#endif
+#if __has_include("kleinian/protocol.h")
+#include "kleinian/protocol.h"
+#endif
+
+#endif
