@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from kleinian_builder.toolchain import ROOT, tool_environment
+from kleinian_builder.toolchain import ROOT, plain_names, tool_environment
 
 FORMAL = ROOT / "formal"
 OUTPUT = ROOT / "build/formal"
@@ -41,7 +41,9 @@ def prove(
     With `cover_depth=0` the caller has to reach the covers by other means.
     """
     overrides = "".join(f" -G {key}={value}" for key, value in (parameters or {}).items())
-    files = " ".join(str(Path(source).resolve()) for source in sources)
+    stem = re.sub(r"[^A-Za-z0-9]+", "_", name)
+    names = plain_names(sources, OUTPUT / f"{stem}_sources")
+    files = " ".join(f"../../{stem}_sources/{name}" for name in names)  # from TASK/src
     design = f"-D FORMAL --unroll-limit 1000000 --top {top}{overrides} {files}"
     lines = [
         "[tasks]",
@@ -66,8 +68,7 @@ def prove(
         "select -assert-min 1 t:$cover r:FLAVOR=cover",
         "cover: chformal -assert -remove",
     ]
-    job = OUTPUT / f"{re.sub(r'[^A-Za-z0-9]+', '_', name)}.sby"
-    OUTPUT.mkdir(parents=True, exist_ok=True)
+    job = OUTPUT / f"{stem}.sby"
     job.write_text("\n".join(lines) + "\n")
     for task in ("proof", "cover") if cover_depth else ("proof",):
         _run(job, task)

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from kleinian_builder.toolchain import tool_environment
+from kleinian_builder.toolchain import plain_names, tool_environment
 
 from .sby import OUTPUT
 
@@ -17,7 +17,7 @@ def reach_covers(name: str, top: str, sources: Iterable[Path], cycles: int) -> N
     """
     directory = OUTPUT / f"{name}_witness"
     directory.mkdir(parents=True, exist_ok=True)
-    files = " ".join(str(Path(source).resolve()) for source in sources)
+    files = " ".join(plain_names(sources, directory))
     script = [
         f"read_slang -D FORMAL -D COVER --unroll-limit 1000000 --top {top} {files}",
         "opt_clean",

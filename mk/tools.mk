@@ -29,6 +29,7 @@ HDL_PROGRAMS := $(if $(filter system,$(KLEINIAN_TOOLS)),,$(HDL_TOOLS))
 TEST_NEEDS := $(PYTHON_TEST) $(HDL_TOOLS) $(LLVM_TOOLS)
 
 $(PYTHON_BASE): tools/pins/python-base.txt pyproject.toml
+	@$(if $(HDL_PROGRAMS),$(PYTHON) tools/from_source.py kleinian_builder.install)
 	@$(PYTHON) tools/install_python.py $(VENV) $< --editable .
 	@touch $@
 
@@ -37,5 +38,6 @@ $(PYTHON_TEST) $(PYTHON_FPGA) $(PYTHON_PLOT) $(PYTHON_SOC) $(PYTHON_SBY): \
 	@$(PYTHON) tools/install_python.py $(VENV) $<
 	@touch $@
 
-$(HDL_TOOLS) $(LLVM_TOOLS): .tools/%.stamp: tools/pins/conda-%.txt | $(PYTHON_BASE)
+$(HDL_TOOLS) $(LLVM_TOOLS): .tools/%.stamp: tools/pins/conda-%.txt \
+                                            builder/kleinian_builder/install.py | $(PYTHON_BASE)
 	@$(PY) -m kleinian_builder.install $*

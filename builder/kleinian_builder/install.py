@@ -3,25 +3,30 @@
 import argparse
 import asyncio
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
 
 from .locking import locked
-from .toolchain import ROOT, ToolError, tools_directory
+from .toolchain import INSTALLED, ROOT, ToolError, tools_directory
 
 _FREE_GIGABYTES = 3
+# PATH has no way to hold a colon, and Yosys hands its own path to a shell in double quotes.
+_UNFIT = ':"$`\\\n'
 
 
 def install_tools(name: str) -> Path:
     """Installs tools/pins/conda-NAME.txt, unless that is done, and returns its folder."""
     pins = (ROOT / f"tools/pins/conda-{name}.txt").read_text()
     prefix = tools_directory() / name
+    check_place()
     stamp = prefix.with_suffix(".stamp")
     with locked(prefix.with_suffix(".lock"), lambda: _say("waiting for another installation")):
         if not prefix.is_dir() or not stamp.exists():
             shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted run left behind
         elif stamp.read_text() == pins:
+            _quote_own_paths(prefix)
             stamp.touch()
             return prefix
         stamp.unlink(missing_ok=True)
@@ -31,9 +36,21 @@ def install_tools(name: str) -> Path:
             asyncio.run(_install(pins.split(), prefix, downloads))
         except Exception as error:  # rattler's errors share no base class
             raise ToolError(_explain(error, prefix.parent)) from None
+        _quote_own_paths(prefix)
         stamp.write_text(pins)
         shutil.rmtree(downloads, ignore_errors=True)
     return prefix
+
+
+def check_place() -> None:
+    """Refuses, before any download, a folder from which the tools cannot run."""
+    place = tools_directory()
+    if unfit := sorted(set(str(place)) & set(_UNFIT)):
+        remedy = "set KLEINIAN_CACHE to another folder" if INSTALLED else "move the checkout"
+        raise ToolError(
+            f"the HDL tools cannot run from {str(place)!r}, because that path has "
+            f"{' and '.join(map(repr, unfit))} in it; {remedy}"
+        )
 
 
 async def _install(specs: list[str], prefix: Path, downloads: Path) -> None:
@@ -47,6 +64,27 @@ async def _install(specs: list[str], prefix: Path, downloads: Path) -> None:
         virtual_packages=VirtualPackage.detect(),
     )
     await install(records, prefix, cache_dir=cache / "pkgs", show_progress=sys.stderr.isatty())
+
+
+def _quote_own_paths(prefix: Path) -> None:
+    """Three files use the tools' own path unquoted, which fails if it has a space or a quote."""
+    escaped = re.sub(r"[^\w/.+-]", r"\\\g<0>", str(prefix))
+    for pattern, bare, quoted in (
+        (
+            "bin/verilator",
+            'return "$RealBin/$basename";',
+            'return sh_escape("$RealBin/$basename");',
+        ),
+        ("lib/gcc/*/*/specs", str(prefix), escaped),
+        ("bin/*-conda-*.cfg", str(prefix), escaped),
+    ):
+        for path in prefix.glob(pattern):
+            text = path.read_text()
+            if bare != quoted and bare in text:
+                # A new file, since the old one may be a hard link into rattler's cache.
+                mended = Path(shutil.copy(path, path.with_suffix(".mended")))
+                mended.write_text(text.replace(bare, quoted))
+                mended.replace(path)
 
 
 def _explain(error: Exception, directory: Path) -> str:
@@ -63,9 +101,13 @@ def _say(message: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=["hdl", "llvm"])
+    parser.add_argument("name", nargs="?", help="of the pins; without it, only check the place")
+    name = parser.parse_args().name
     try:
-        install_tools(parser.parse_args().name)
+        if name:
+            install_tools(name)
+        else:
+            check_place()
     except (ToolError, OSError) as error:
         sys.exit(f"kleinian: {error}")
     except KeyboardInterrupt:

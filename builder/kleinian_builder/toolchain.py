@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 
 # A wheel carries the files that it needs in `share`, laid out as in the checkout.
@@ -11,6 +12,7 @@ _SHARE = Path(__file__).resolve().parent / "share"
 INSTALLED = _SHARE.is_dir()
 ROOT = _SHARE if INSTALLED else _SHARE.parents[2]
 RTL = ROOT / "rtl"
+PROJECT_LINK = "project"
 
 _OLDEST = {"verilator": (5, 36), "yosys": (0, 60)}
 
@@ -81,10 +83,33 @@ def check_tool(name: str) -> str:
         raise ToolError(f"{tool} does not run: {error.strerror}") from None
     version = re.search(r"(\d+)\.(\d+)", run.stdout)
     if run.returncode or not version:
-        raise ToolError(f"{tool} does not report a version", run.stdout + run.stderr)
+        said = " ".join((run.stdout + run.stderr).split())[:200]
+        raise ToolError(f"{tool} does not report a version; it says: {said or 'nothing'}")
     if (int(version[1]), int(version[2])) < _OLDEST[name]:
         raise ToolError(
             f"{tool} is version {version[0]}, which is too old; "
             "run `kleinian setup`, and leave KLEINIAN_TOOLS unset"
         )
     return run.stdout.splitlines()[0]
+
+
+def plain_names(sources: Iterable[Path], directory: Path) -> list[str]:
+    """Names for the sources that a tool can read in `directory`, wherever the files are.
+
+    Verilator, make and Yosys's scripts each misread a path with a space, a quote or a dollar sign.
+    So a file of the project is named through a link, as `project/rtl/kln_top.sv`, and any other
+    is copied in.
+    """
+    directory.mkdir(parents=True, exist_ok=True)
+    link = directory / PROJECT_LINK
+    link.unlink(missing_ok=True)
+    link.symlink_to(ROOT)
+    names = []
+    for source in map(Path.resolve, sources):
+        if source.is_relative_to(directory.resolve()):
+            names.append(str(source.relative_to(directory.resolve())))
+        elif source.is_relative_to(ROOT) and not source.is_relative_to(cache_directory()):
+            names.append(f"{PROJECT_LINK}/{source.relative_to(ROOT)}")
+        else:
+            names.append(Path(shutil.copy(source, directory)).name)
+    return names

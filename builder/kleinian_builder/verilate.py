@@ -1,19 +1,19 @@
-"""Compiles the RTL and a C++ harness into a shared library."""
+"""Compiles the RTL and a C++ harness into a shared library or a program."""
 
-import hashlib
 import shutil
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
 from kleinian_model.clocks import clocks
 from kleinian_model.profiles import Build
 
-from .locking import locked
-from .toolchain import ROOT, ToolError, cache_directory, check_tool, find_tool, tool_environment
+from .cache import cached_file
+from .processes import run_tool
+from .toolchain import ROOT, plain_names
 
 HARNESS = Path(__file__).with_name("harness")
 BOARD_CLOCKS_PER_BIT = 8
+_ROOT_LINK = "verilator_root"
 
 
 def build_model(
@@ -33,51 +33,48 @@ def build_board_model(
 
 
 def _build(
-    build: Build, options: list[str], harness: str, sources: list[Path], directory: Path
+    build: Build, options: list[str], harness: str | Path, sources: list[Path], directory: Path
 ) -> Path:
-    # With copies here, make never meets a path that might hold a space.
     shutil.copy(HARNESS / harness, directory / "harness.cpp")
     shutil.copy(HARNESS / "clocked.h", directory)
-    shutil.copy(HARNESS / "model.mk", directory)
     shutil.copytree(ROOT / "host/include/kleinian", directory / "kleinian")
 
     core_hz, converter_hz = clocks(build)
-    command = ["verilator", "--cc", "--prefix", "Vtop", "-Mdir", ".", "--no-MMD", "--no-assert"]
-    command += ["-O3", "--x-assign", "fast", "--x-initial", "unique", "-Wno-fatal"]
-    command += ["-CFLAGS", f"-DKLN_CORE_HZ={core_hz} -DKLN_CONVERTER_HZ={converter_hz}"]
-    _call([*command, *options, *(str(source.resolve()) for source in sources)], directory)
+    flags = ["--no-assert", "-O3", "--x-assign", "fast", "--x-initial", "unique", "-Wno-fatal"]
+    flags += ["-CFLAGS", f"-DKLN_CORE_HZ={core_hz} -DKLN_CONVERTER_HZ={converter_hz}"]
+    return compile_design([*flags, *options], sources, directory, "model.so")
 
+
+def compile_design(
+    options: Sequence[str], sources: list[Path], directory: Path, target: str, optimize: str = "-O1"
+) -> Path:
+    """Verilates the sources, and makes a target of model.mk from them and directory/harness.cpp."""
+    shutil.copy(HARNESS / "model.mk", directory)
+    # make cannot take a path with a space, so it reaches Verilator's own files through a link.
+    root = run_tool(["verilator", "--getenv", "VERILATOR_ROOT"], directory).removesuffix("\n")
+    (directory / _ROOT_LINK).symlink_to(root)
+    command = ["env", f"VERILATOR_ROOT={_ROOT_LINK}", "verilator", "--cc", "--prefix", "Vtop"]
+    command += ["-Mdir", ".", "--no-MMD", *options, *plain_names(sources, directory)]
+    run_tool(command, directory, "verilator")
     _provide_runtime(directory)
-    _make(directory, "OPT_FAST=-O1", "model.so")
-    return directory / "model.so"
+    _make(directory, f"OPT_FAST={optimize}", target)
+    return directory / target
 
 
 def _provide_runtime(directory: Path) -> None:
     """Verilator's runtime takes longer to compile than a small model, so the models share it."""
-    classes = (directory / "Vtop_classes.mk").read_text().split()
-    parts = [word for word in classes if word.startswith("verilated")]
-    recipe = [find_tool("verilator"), check_tool("verilator"), (HARNESS / "model.mk").read_text()]
-    digest = hashlib.sha256(repr([recipe, parts]).encode()).hexdigest()[:16]
-    shared = cache_directory() / "models" / f"runtime-{digest}.o"
-    with locked(shared.with_suffix(".lock")):
-        if not shared.exists():
-            _make(directory, "runtime.o")
-            shutil.copy(directory / "runtime.o", shared.with_suffix(".part"))
-            shared.with_suffix(".part").replace(shared)
-    shutil.copy(shared, directory / "runtime.o")
+    classes = (directory / "Vtop_classes.mk").read_text()
+    parts = [word for word in classes.split() if word.startswith("verilated")]
+    features = [line for line in classes.splitlines() if line.startswith(("VM_TRACE", "VM_COV"))]
+
+    def make(work: Path) -> Path:
+        _make(directory, "runtime.o")
+        return (directory / "runtime.o").rename(work / "runtime.o")
+
+    shared = cached_file("runtime", [HARNESS / "model.mk"], make, [*parts, *features], quiet=True)
+    shutil.copy(shared, directory)
 
 
 def _make(directory: Path, *arguments: str) -> None:
-    _call(["make", "-f", "model.mk", "CURDIR=.", *arguments], directory)
-
-
-def _call(command: list[str], directory: Path) -> None:
-    environment = tool_environment() | {"MAKEFLAGS": ""}
-    try:
-        run = subprocess.run(
-            command, cwd=directory, env=environment, capture_output=True, text=True
-        )
-    except OSError as error:
-        raise ToolError(f"{command[0]} does not run: {error.strerror}") from None
-    if run.returncode:
-        raise ToolError(f"{command[0]} failed to build the model", run.stdout + run.stderr)
+    places = ["CURDIR=.", f"VERILATOR_ROOT={_ROOT_LINK}"]
+    run_tool(["make", "-f", "model.mk", *places, *arguments], directory)

@@ -2,13 +2,13 @@
 
 import hashlib
 import shutil
-import subprocess
 import sys
 from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from kleinian_builder.toolchain import ToolError, check_tool, find_tool, tool_environment
+from kleinian_builder.processes import failure, run_watched
+from kleinian_builder.toolchain import ToolError, check_tool, find_tool
 
 from .families import Family
 
@@ -65,16 +65,8 @@ def _step(
         path.unlink(missing_ok=True)
     print(f"Running {name}; its log is {log}", file=sys.stderr, flush=True)
     with log.open("w") as stream:
-        done = subprocess.run(
-            command, cwd=directory, env=tool_environment(), stdout=stream, stderr=stream
-        )
+        done = run_watched(command, directory, stream)
     if done.returncode != 0:
-        text = log.read_text(errors="replace")
-        errors = [line for line in text.splitlines() if "error:" in line.lower()]
-        reason = (
-            min(errors, key=lambda line: "see full log" in line)
-            if errors
-            else f"exit status {done.returncode}"
-        )
-        raise ToolError(f"{name} failed: {reason} (see {log})", text)
+        error = failure(name, log.read_text(errors="replace"))
+        raise ToolError(f"{error} (see {log})", error.log)
     stamp.write_text(digest.hexdigest())

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from kleinian_builder.toolchain import ROOT, RTL
+from kleinian_builder.toolchain import PROJECT_LINK, ROOT, RTL
 
 from .suites import COVERAGE
 
@@ -53,7 +53,7 @@ def read_points() -> dict[Point, bool]:
                 continue
             key, count = record.removeprefix("C '").rsplit("' ", 1)
             fields = dict(field.split("\2", 1) for field in key.split("\1")[1:])
-            path = Path(fields["f"])
+            path = ROOT / fields["f"].removeprefix(f"{PROJECT_LINK}/")
             if path.is_relative_to(RTL):
                 kind = "toggles" if fields["page"].startswith("v_toggle") else "lines"
                 what = fields["o"] if kind == "toggles" else f"{fields['o']}, column {fields['n']}"

@@ -9,9 +9,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
+from kleinian_builder.cache import cached_file
 from kleinian_builder.generate import generate
-from kleinian_builder.model_cache import cached_file
 from kleinian_builder.toolchain import ToolError
+from kleinian_builder.verilate import HARNESS, compile_design
 from kleinian_model.curve import Curve
 from kleinian_model.curves import curve_by_name
 from kleinian_model.profiles import PROFILES, Build, make_build
@@ -34,22 +35,12 @@ def simulator(build: Build, scratch: Path) -> Path:
 
     def make(directory: Path) -> Path:
         shutil.copy(HERE / "harness.cpp", directory)
-        (directory / "cpu.vlt").write_text('`verilator_config\nlint_off -file "*/picorv32.v"\n')
-        options = ["--cc", "--exe", "--build", "-Wall", "-O3", "--no-assert", "--no-MMD"]
-        options += ["--timescale", "1ns/1ps", "--top-module", "kln_soc", "-Mdir", "."]
-        options += [
-            "--x-assign",
-            "fast",
-            "--output-split",
-            "0",
-            "-MAKEFLAGS",
-            "CURDIR=. OPT_FAST=-O1",
-        ]
-        options += ["-LDFLAGS", "-static-libstdc++ -static-libgcc"]
-        call("verilator", *options, "cpu.vlt", *sources, "harness.cpp", directory=directory)
-        return directory / "Vkln_soc"
+        (directory / "cpu.vlt").write_text('`verilator_config\nlint_off -file "*picorv32.v"\n')
+        options = ["-Wall", "-O3", "--no-assert", "--x-assign", "fast", "--timescale", "1ns/1ps"]
+        options += ["--top-module", "kln_soc", "-LDFLAGS", "-static-libstdc++ -static-libgcc"]
+        return compile_design(options, [directory / "cpu.vlt", *sources], directory, "program")
 
-    return cached_file(f"soc-{build.name}", [*sources, HERE / "harness.cpp"], make)
+    return cached_file(f"soc-{build.name}", [*sources, HERE / "harness.cpp", HARNESS], make)
 
 
 def simulate(program: Path, firmware: Firmware) -> tuple[int, dict[str, dict[str, Measurement]]]:

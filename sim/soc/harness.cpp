@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <cstdio>
 
-#include "Vkln_soc.h"
+#include "Vtop.h"
 #include "verilated.h"
 
 int main(int argc, char **argv) {
@@ -11,7 +11,7 @@ int main(int argc, char **argv) {
     context.commandArgs(argc, argv);
     context.threads(1);
     context.randSeed(1);
-    Vkln_soc soc(&context);
+    Vtop soc(&context);
     for (uint64_t cycle = 0; cycle < kMaxCycles; cycle++) {
         soc.rst_i = cycle < kResetCycles;
         soc.clk_i = soc.core_clk_i = 0;

@@ -11,8 +11,8 @@ from pathlib import Path
 import kleinian
 import pytest
 from kleinian_builder import verilate
+from kleinian_builder.cache import cached_file
 from kleinian_builder.generate import generate
-from kleinian_builder.model_cache import cached_file
 from kleinian_model.commands import Command
 from kleinian_model.profiles import make_build
 from kleinian_testing.bus_host import AT, CLEAR

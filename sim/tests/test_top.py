@@ -8,6 +8,7 @@ import kleinian
 import pytest
 from cocotb.triggers import ClockCycles
 from kleinian_builder.generate import generate
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.commands import Command, Error
 from kleinian_model.profiles import make_build
 from kleinian_testing import bench, bus_bench
@@ -131,7 +132,7 @@ def test_the_fast_core_through_axi(tmp_path):
 
 
 def test_one_clock_through_apb(tmp_path, monkeypatch):
-    monkeypatch.setenv("KLEINIAN_LIBRARY", str(bench.ROOT / "build/host/toy/libkleinian.so"))
+    monkeypatch.setenv("KLEINIAN_LIBRARY", str(ROOT / "build/host/toy/libkleinian.so"))
     run(tmp_path, "kln_apb_top", make_build("toy19", "paper"), single=True)
 
 
@@ -145,6 +146,6 @@ def test_the_paper_core_through_axi(tmp_path):
 def test_waves(tmp_path):
     """`make waves` runs this, and says where the trace goes."""
     curve, profile, path = os.environ.get("KLEINIAN_WAVES", "K-163 fast -").split(maxsplit=2)
-    trace = tmp_path / "kp.fst" if path == "-" else bench.ROOT / path
+    trace = tmp_path / "kp.fst" if path == "-" else ROOT / path
     run(tmp_path, "kln_top", make_build(curve, profile), tests=["one_product"], waves=trace)
     assert trace.stat().st_size > 10_000

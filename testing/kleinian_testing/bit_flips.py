@@ -14,8 +14,8 @@ from collections import Counter
 from pathlib import Path
 
 from kleinian_builder import verilate
+from kleinian_builder.cache import cached_file
 from kleinian_builder.generate import generate
-from kleinian_builder.model_cache import cached_file
 from kleinian_model.profiles import make_build
 
 from .bus_host import Host, Status

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from kleinian_builder import verilate
-from kleinian_builder.model_cache import cached_file
+from kleinian_builder.cache import cached_file
 from kleinian_builder.packages import bus_package, config_package
 from kleinian_builder.toolchain import RTL
 

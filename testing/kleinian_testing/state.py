@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from kleinian_builder.toolchain import tool_environment
+from kleinian_builder.toolchain import plain_names, tool_environment
 
 _DRIVER = "$driver$"  # how read_slang names the flip-flop behind a variable
 
@@ -31,7 +31,7 @@ class Register:
 def registers(top: str, sources: Iterable[Path]) -> list[Register]:
     """Everything in `top` that holds state. ROMs are left out."""
     with tempfile.TemporaryDirectory() as directory:
-        files = " ".join(str(Path(source).resolve()) for source in sources)
+        files = " ".join(plain_names(map(Path, sources), Path(directory)))
         script = f"read_slang --unroll-limit 1000000 --top {top} {files}; "
         script += "delete t:* t:$*dff* %d t:$memwr* %d; write_json state.json"
         subprocess.run(

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from kleinian_builder.toolchain import ROOT, tool_environment
 from kleinian_model.curves import curve_by_name
+from kleinian_testing.checkout import copy_of_checkout
 
 K163 = curve_by_name("K-163")
 X = f"{K163.multiply(0x1234, K163.generator)[0]:042x}"
@@ -24,8 +25,7 @@ def run(*command, status=0, **options):
 
 def pip_install(route):
     """Installs a copy of the sources into ./venv, and deletes the copy."""
-    ignored = [line.strip("/") for line in (ROOT / ".gitignore").read_text().split()]
-    shutil.copytree(ROOT, "source", ignore=shutil.ignore_patterns(".git", *ignored))
+    copy_of_checkout("source")
     # These tests are about packaging, and the optimiser would take most of their time.
     environment = {**os.environ, "CFLAGS": "-O0", "MAKEFLAGS": ""}
     if route == "git":
