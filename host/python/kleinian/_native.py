@@ -6,7 +6,7 @@ import re
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_size_t, c_uint, c_uint32, c_uint64, c_void_p
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from . import errors
 
@@ -81,6 +81,7 @@ class CHash(ctypes.Structure):
 
 _HANDLE, _POINT, _STATUS = c_void_p, POINTER(CPoint), c_int
 _ON = (_HANDLE, _HANDLE)  # an engine and a curve
+_ARRAY = c_void_p  # of points or statuses
 _IN = (c_char_p, c_size_t)
 _OUT = (c_char_p, POINTER(c_size_t))
 
@@ -100,8 +101,6 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "curve_is_koblitz": (c_bool, _HANDLE),
     "curve_generator": (_POINT, _HANDLE),
     "point_encode": (_STATUS, _HANDLE, *_OUT, _POINT, c_bool),
-    "point_set": (_STATUS, _HANDLE, _POINT, c_char_p, c_char_p),
-    "point_get": (_STATUS, _HANDLE, c_char_p, c_char_p, _POINT),
     "software": (_HANDLE,),
     "backend_by_name": (_HANDLE, c_char_p),
     "backend_at": (_HANDLE, c_size_t),
@@ -109,6 +108,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "method_at": (c_char_p, *_ON, c_size_t, POINTER(c_uint)),
     "mul_method": (_STATUS, *_ON, _POINT, *_IN, _POINT, c_char_p),
     "mul_base_method": (_STATUS, *_ON, _POINT, *_IN, c_char_p),
+    "mul_batch": (_STATUS, *_ON, _ARRAY, _ARRAY, *_IN, _ARRAY, c_size_t, c_char_p),
     "double_mul_method": (_STATUS, *_ON, _POINT, *_IN, _POINT, *_IN, _POINT, c_char_p),
     "mul_tau": (_STATUS, *_ON, _POINT, c_char_p, *_IN, _POINT, c_char_p),
     "add": (_STATUS, *_ON, _POINT, _POINT, _POINT),
@@ -184,15 +184,20 @@ def c_name(name: str) -> bytes:
     return name.replace("\0", "?").encode(errors="replace")
 
 
+_OUTPUT_BYTES = 1 + 2 * MAX_FIELD_BYTES
+_OutputBuffer, _BLANK = ctypes.c_char * _OUTPUT_BYTES, bytes(_OUTPUT_BYTES)
+
+
 class Output:
     """A buffer and its length, to pass as `*output.arguments`."""
 
+    __slots__ = ("arguments",)
+
     def __init__(self) -> None:
-        self._buffer = ctypes.create_string_buffer(1 + 2 * MAX_FIELD_BYTES)
-        self._length = c_size_t(len(self._buffer))
-        self.arguments = (self._buffer, self._length)
+        self.arguments = (_OutputBuffer(), c_size_t(_OUTPUT_BYTES))
 
     def take(self) -> bytes:
-        value = ctypes.string_at(self._buffer, self._length.value)
-        ctypes.memset(self._buffer, 0, len(self._buffer))
-        return value
+        buffer, length = self.arguments
+        value = buffer[: length.value]
+        buffer.raw = _BLANK
+        return cast(bytes, value)

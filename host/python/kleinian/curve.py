@@ -1,13 +1,18 @@
 """Curves, as the C library knows them, and their points."""
 
 import ctypes
+import struct
+from functools import lru_cache
 from itertools import count, takewhile
 from typing import NamedTuple, TypeAlias
 
-from ._native import CPoint, Output, c_name, check, lib
+from ._native import MAX_FIELD_BYTES, CPoint, Output, c_name, check, lib
 from .errors import CoordinateOutOfRange, InputError, Unsupported
 
 Scalar: TypeAlias = int | bytes  # bytes are big-endian
+
+# Looked up once. Point(x, y) would take twice as long as _new_tuple.
+_c_point, _number, _new_tuple = CPoint.from_buffer_copy, int.from_bytes, tuple.__new__
 
 
 class Point(NamedTuple):
@@ -35,6 +40,9 @@ class Curve:
         self.order = int.from_bytes(ctypes.string_at(lib.curve_order(handle), self.order_bytes))
         self.cofactor: int = lib.curve_cofactor(handle)
         self.is_koblitz: bool = lib.curve_is_koblitz(handle)
+        # A CPoint as x, y and infinity. The package runs on little-endian processors alone.
+        coordinate = f"{self.field_bytes}s{MAX_FIELD_BYTES - self.field_bytes}x"
+        self._layout = struct.Struct(f"<{coordinate}{coordinate}I4x")
         self.generator = self._finite(lib.curve_generator(handle).contents)
 
     @property
@@ -68,9 +76,11 @@ class Curve:
     def _scalar(self, k: Scalar) -> tuple[bytes, int]:
         """A scalar and its length, for C. Every integer gets the same length."""
         if isinstance(k, int):
-            if k < 0:
-                raise InputError("the scalar is negative")
-            k = k.to_bytes(max(self.field_bytes, (k.bit_length() + 7) // 8))
+            try:
+                return k.to_bytes(self.field_bytes), self.field_bytes
+            except OverflowError:
+                fault = "negative" if k < 0 else f"longer than {self.field_bytes} bytes"
+                raise InputError(f"the scalar is {fault}") from None
         if any(k[: -self.field_bytes]):
             raise InputError(f"the scalar is longer than {self.field_bytes} bytes")
         k = bytes(k[-self.field_bytes :])
@@ -82,21 +92,31 @@ class Curve:
         except OverflowError:
             raise CoordinateOutOfRange("a coordinate is out of the field's range") from None
 
+    # Points are converted here, since a call into C costs more than the conversion.
+
+    def _pack(self, point: tuple[int, int]) -> bytes:
+        """The bytes of a CPoint."""
+        (x, y), size = point, self.field_bytes
+        try:
+            return self._layout.pack(x.to_bytes(size, "little"), y.to_bytes(size, "little"), 0)
+        except OverflowError:
+            raise CoordinateOutOfRange("a coordinate is out of the field's range") from None
+
     def _to_c(self, point: tuple[int, int] | None) -> CPoint:
-        if point is None:
-            return CPoint(infinity=1)
-        converted = CPoint()
-        x, y = point
-        check(lib.point_set(self._handle, converted, self._element(x), self._element(y)))
-        return converted
+        return CPoint(infinity=1) if point is None else _c_point(self._pack(point))
 
     def _from_c(self, point: CPoint) -> Point | None:
         return None if point.infinity else self._finite(point)
 
     def _finite(self, point: CPoint) -> Point:
-        x, y = (ctypes.create_string_buffer(self.field_bytes) for _ in "xy")
-        check(lib.point_get(self._handle, x, y, point))
-        return Point(int.from_bytes(x.raw), int.from_bytes(y.raw))
+        x, y, _ = self._layout.unpack(point)
+        return _new_tuple(Point, (_number(x, "little"), _number(y, "little")))
+
+    def _from_array(self, points: "ctypes.Array[CPoint]") -> list[Point | None]:
+        return [
+            None if infinity else _new_tuple(Point, (_number(x, "little"), _number(y, "little")))
+            for x, y, infinity in self._layout.iter_unpack(points)
+        ]
 
 
 def curves() -> list[Curve]:
@@ -105,5 +125,8 @@ def curves() -> list[Curve]:
     return [Curve(lib.curve_name(handle).decode()) for handle in handles]
 
 
+_curve_named = lru_cache(maxsize=64)(Curve)
+
+
 def as_curve(curve: Curve | str) -> Curve:
-    return curve if isinstance(curve, Curve) else Curve(curve)
+    return curve if isinstance(curve, Curve) else _curve_named(curve)

@@ -46,6 +46,8 @@ class Device(Engine):
         requests: Iterable[Request | InputError],
         method: str = "secret",
         queue: int | None = None,
+        *,
+        threads: int = 1,
     ) -> Iterator[Product | InputError]:
         """With a queue of more than 1 it reads ahead, and latencies include the wait there."""
         curve = as_curve(curve)

@@ -1,12 +1,14 @@
-"""Group operations, on the x86 library or on a device."""
+"""Group operations, in software or on a device."""
 
 import ctypes
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count, takewhile
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from . import _native
+from ._batches import in_batches
 from ._native import CPoint, c_name, lib
 from .curve import Curve, Point, Scalar, as_curve
 from .errors import InputError, InvalidPoint, Unsupported
@@ -67,14 +69,15 @@ class Engine:
     ) -> Point | None:
         """kP. `method` is "secret" (constant time), "public", or a name from `methods`."""
         curve, out = as_curve(curve), CPoint()
-        scalar, name = curve._scalar(k), c_name(method)
+        (scalar, length), name = curve._scalar(k), c_name(method)
         status = _native.ERR_METHOD
         if point is None:
-            status = self._invoke(lib.mul_base_method, curve, out, *scalar, name)
+            status = self._invoke(lib.mul_base_method, curve, out, scalar, length, name)
         if status == _native.ERR_METHOD:
             base = self._operand(curve, point)
-            status = self._invoke(lib.mul_method, curve, out, *scalar, base, name)
-        self._check(status, curve, method)
+            status = self._invoke(lib.mul_method, curve, out, scalar, length, base, name)
+        if status:
+            self._check(status, curve, method)
         return curve._from_c(out)
 
     def mul_many(
@@ -83,21 +86,22 @@ class Engine:
         requests: Iterable[Request | InputError],
         method: str = "secret",
         queue: int | None = None,
+        *,
+        threads: int = 1,
     ) -> Iterator[Product | InputError]:
         """One outcome for each (k, point), in order and as a stream.
 
         A refused request gives its error, and the rest go on. An error among the requests keeps
         its place. A device holds `queue` requests at once; by default, as many as it can.
+
+        Software computes a list or a tuple in batches, on `threads` threads. It reads ahead in
+        any other iterable only if `queue` or `threads` is above 1.
         """
         curve = as_curve(curve)
         self._require_method(curve, method)
-        for request in requests:
-            try:
-                if isinstance(request, InputError):
-                    raise request
-                yield Product(self.mul(curve, *request, method), None)
-            except InputError as error:
-                yield error
+        together = partial(self._products, curve, c_name(method))
+        alone = partial(self._product, curve, method)
+        yield from in_batches(together, alone, requests, queue, threads)
 
     def mul_tau(
         self, curve: Curve | str, r0: int, r1: int, point: Base = None, method: str = "secret"
@@ -154,11 +158,53 @@ class Engine:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
 
+    def _product(
+        self, curve: Curve, method: str, request: Request | InputError
+    ) -> Product | InputError:
+        if isinstance(request, InputError):
+            return request
+        try:
+            return Product(self.mul(curve, *request, method), None)
+        except InputError as error:
+            return error
+
+    def _products(
+        self, curve: Curve, method: bytes, requests: Sequence[Request | InputError]
+    ) -> list[Product | None]:
+        """None for each request that fails. kG and kP take different methods, and so two calls."""
+        fixed: dict[int, bytes] = {}
+        variable: dict[int, bytes] = {}
+        points = []
+        for place, request in enumerate(requests):
+            if isinstance(request, InputError):
+                continue
+            try:
+                k, point = request
+                scalar = curve._scalar(k)[0].rjust(curve.field_bytes, b"\0")
+                if point is not None:
+                    points.append(self._pack(curve, point))
+            except Exception:  # the single call raises it again, at the right place in the stream
+                continue
+            (fixed if point is None else variable)[place] = scalar
+
+        products: list[Product | None] = [None] * len(requests)
+        for scalars, bases in (fixed, None), (variable, b"".join(points)):
+            if not scalars:
+                continue
+            out, each = (CPoint * len(scalars))(), (ctypes.c_int * len(scalars))()
+            inputs = (b"".join(scalars.values()), curve.field_bytes, bases, len(scalars), method)
+            self._invoke(lib.mul_batch, curve, out, each, *inputs)
+            for place, status, result in zip(scalars, each[:], curve._from_array(out), strict=True):
+                if not status:
+                    products[place] = tuple.__new__(Product, (result, None))
+        return products
+
     def _invoke(self, function: Any, curve: Curve, *arguments: object) -> Any:
         return function(self._handle, curve._handle, *arguments)
 
     def _run(self, function: Any, curve: Curve, *arguments: object) -> None:
-        self._check(self._invoke(function, curve, *arguments), curve)
+        if status := self._invoke(function, curve, *arguments):
+            self._check(status, curve)
 
     def _check(self, status: int, curve: Curve, method: str | None = None) -> None:
         if status == _native.ERR_CURVE_MISMATCH:
@@ -183,17 +229,18 @@ class Engine:
         return Unsupported(f"this engine has no method {name!r} for that curve; it has {names}")
 
     def _operand(self, curve: Curve, point: Base) -> CPoint:
-        """A point for C. One that needs no decoding is left for the operation to check."""
+        return CPoint.from_buffer_copy(self._pack(curve, point))
+
+    def _pack(self, curve: Curve, point: Base) -> bytes:
+        """The bytes of a CPoint. One that needs no decoding is left for the operation to check."""
         if point is None:
-            return curve._to_c(curve.generator)
+            return curve._pack(curve.generator)
         if isinstance(point, tuple):
-            return curve._to_c(point)
+            return curve._pack(point)
         if needs_decoding(curve, point):
-            return self._decode(curve, point)
-        operand, split = CPoint(), 1 + curve.field_bytes
-        x, y = bytes(point[1:split]), bytes(point[split:])
-        _native.check(lib.point_set(curve._handle, operand, x, y))
-        return operand
+            return bytes(self._decode(curve, point))
+        backwards, size = bytes(point)[:0:-1], curve.field_bytes
+        return curve._layout.pack(backwards[size:], backwards[:size], 0)
 
     def _decode(self, curve: Curve, data: bytes) -> CPoint:
         sizes = (1 + curve.field_bytes, 1 + 2 * curve.field_bytes)
