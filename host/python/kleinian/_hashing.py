@@ -7,6 +7,7 @@ from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ec import ECDSA, EllipticCurveSignatureAlgorithm
 from cryptography.hazmat.primitives.asymmetric.utils import Prehashed
+from cryptography.hazmat.primitives.hashes import SHA256, Hash
 
 from ._native import CHash, DigestFunction
 from .errors import InputError, Unsupported
@@ -17,29 +18,38 @@ HASHES = (
 )
 
 
+class RawDigest(Prehashed):
+    """A digest of this many bytes from a hash without a class, such as Zigbee's AES-MMO."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(SHA256())  # for the nonce
+        self._digest_size = size
+
+
 def new_hash(name: str) -> Any:
-    if name not in HASHES:
-        raise Unsupported(f"unknown hash {name!r}; the hashes are {', '.join(HASHES)}")
     return hashlib.new(name.replace("-", "_"))
 
 
 def digest_for(data: bytes, scheme: EllipticCurveSignatureAlgorithm) -> tuple[bytes, str]:
-    """The digest to sign, and the name of its hash."""
+    """The digest to sign, and the name of the hash that derives its nonce."""
     if not isinstance(scheme, ECDSA):
         raise Unsupported("the signature algorithm must be ECDSA")
     algorithm = scheme.algorithm
     if isinstance(algorithm, Prehashed):
-        if len(data) != algorithm.digest_size:
-            raise InputError(f"the digest has {len(data)} bytes, not {algorithm.digest_size}")
-        return bytes(data), algorithm._algorithm.name  # Prehashed has no public way to it
-    state = new_hash(algorithm.name)
+        digest = bytes(memoryview(data))
+        if len(digest) != algorithm.digest_size:
+            raise InputError(f"the digest has {len(digest)} bytes, not {algorithm.digest_size}")
+        return digest, algorithm._algorithm.name  # Prehashed has no public way to it
+    state = Hash(algorithm)
     state.update(data)
-    return state.digest(), algorithm.name
+    return state.finalize(), algorithm.name
 
 
 @cache
 def c_hash(name: str) -> CHash:
-    empty = new_hash(name)
+    """For RFC 6979. SHA-256 stands in for a hash that HMAC cannot use."""
+    known = name.replace("-", "_") in hashlib.algorithms_available
+    empty = new_hash(name if known else "sha256")
 
     def digest(_context: int, out: int, data: int, length: int) -> bool:
         try:

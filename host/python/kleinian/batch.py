@@ -4,10 +4,11 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from json import detect_encoding
 from typing import NamedTuple, TextIO
 
 from .errors import InputError
-from .text import detect_encoding, hex_groups, parse_bytes, parse_number, visible
+from .text import hex_groups, parse_bytes, parse_number, visible
 
 MAX_LINE = 4096
 _MAX_SKIPPED = 1 << 26  # of a longer line, before we conclude that this is no batch
@@ -41,7 +42,7 @@ class _Header:
 
 def read_batch(stream: io.BufferedReader, field_bytes: int) -> Iterator[Request | Refusal]:
     """One item for each request, in order. `field_bytes` is the size of a coordinate."""
-    text = io.TextIOWrapper(stream, detect_encoding(stream.peek(4)), errors="replace")
+    text = io.TextIOWrapper(stream, detect_encoding(stream.peek(4)[:4]), errors="replace")
     header: _Header | None = None  # settled by a header row, or by the first request
     try:
         for number, line in _unwrap(_lines(text)):

@@ -5,6 +5,7 @@ A `backend` argument is accepted and ignored, as it is there.
 
 from cryptography.hazmat.primitives.asymmetric.ec import ECDH, ECDSA
 
+from ._hashing import RawDigest
 from ._native import CPoint, Output, check, lib
 from .curve import Curve, Scalar, as_curve
 from .engine import Engine, software
@@ -38,6 +39,7 @@ __all__ = [
     "EllipticCurvePublicKey",
     "EllipticCurvePublicNumbers",
     "InvalidSignature",
+    "RawDigest",
     "derive_private_key",
     "ecqv_private_key",
     "ecqv_public_key",
@@ -130,8 +132,10 @@ def derive_private_key(
     backend: object = None,
     *,
     engine: Engine | None = None,
+    reduce: bool = False,
 ) -> EllipticCurvePrivateKey:
-    return EllipticCurvePrivateKey(curve, private_value, engine)
+    """With `reduce`, a value at or above n is taken modulo n."""
+    return EllipticCurvePrivateKey(curve, private_value, engine, reduce=reduce)
 
 
 def ecqv_public_key(

@@ -13,7 +13,9 @@ from .asn1 import Algorithm
 from .errors import InputError
 
 MAX_ITERATIONS = 10_000_000
-MAX_SCRYPT_WORK = 1 << 21  # N r p, which bounds memory at 256 MiB
+MAX_SCRYPT_WORK = 1 << 21  # N r p: the mixing, whose table takes up to 256 MiB
+MAX_SCRYPT_BLOCKS = 1 << 14  # r p: the blocks of 128 bytes that PBKDF2 makes first
+MAX_SALT = 1024  # bytes, which scrypt hashes again for every 32 that PBKDF2 makes
 _ITERATIONS_WRITTEN = 600_000
 
 _PBES2, _PBKDF2, _SCRYPT = (
@@ -69,18 +71,19 @@ def decrypt_pem(dek_info: str, data: bytes, passphrase: bytes) -> bytes:
     if cipher not in _KEY_BYTES:
         raise _unsupported("cipher")
     iv = bytes.fromhex(iv_digits)
-    secret = b""
-    while len(secret) < _KEY_BYTES[cipher]:  # OpenSSL's EVP_BytesToKey
-        secret += hashlib.md5(secret[-16:] + passphrase + iv[:8]).digest()
-    return _decrypt(cipher, secret[: _KEY_BYTES[cipher]], iv, data)
+    return _decrypt(cipher, _pem_secret(passphrase, iv, _KEY_BYTES[cipher]), iv, data)
+
+
+def encrypt_pem(der: bytes, passphrase: bytes) -> tuple[dict[str, str], bytes]:
+    """The headers and the content of a PEM block."""
+    iv = os.urandom(16)
+    headers = {"Proc-Type": "4,ENCRYPTED", "DEK-Info": f"AES-256-CBC,{iv.hex().upper()}"}
+    return headers, _encrypt(_pem_secret(passphrase, iv, 32), iv, der)
 
 
 def encrypt_pkcs8(der: bytes, passphrase: bytes) -> bytes:
     salt, iv = os.urandom(16), os.urandom(16)
-    secret = hashlib.pbkdf2_hmac("sha256", passphrase, salt, _ITERATIONS_WRITTEN)
-    padder = padding.PKCS7(AES.block_size).padder()
-    encryptor = Cipher(AES(secret), modes.CBC(iv)).encryptor()
-    data = encryptor.update(padder.update(der) + padder.finalize()) + encryptor.finalize()
+    data = _encrypt(hashlib.pbkdf2_hmac("sha256", passphrase, salt, _ITERATIONS_WRITTEN), iv, der)
     derivation = {
         "salt": algos.Pbkdf2Salt(name="specified", value=salt),
         "iteration_count": _ITERATIONS_WRITTEN,
@@ -109,8 +112,26 @@ def _derive(derivation: Algorithm, passphrase: bytes, length: int) -> bytes:
         salt, n, r, p, _ = _Scrypt.load(parameters).native.values()
         if n * r * p > MAX_SCRYPT_WORK:
             raise _unsupported(f"scrypt cost, above N r p = {MAX_SCRYPT_WORK:,},")
+        if r * p > MAX_SCRYPT_BLOCKS:
+            raise _unsupported(f"scrypt cost, above r p = {MAX_SCRYPT_BLOCKS:,},")
+        if len(salt) > MAX_SALT:
+            raise _unsupported(f"scrypt salt, above {MAX_SALT:,} bytes,")
         return hashlib.scrypt(passphrase, salt=salt, n=n, r=r, p=p, maxmem=1 << 30, dklen=length)
     raise _unsupported("key derivation")
+
+
+def _pem_secret(passphrase: bytes, iv: bytes, length: int) -> bytes:
+    """OpenSSL's EVP_BytesToKey."""
+    secret = b""
+    while len(secret) < length:
+        secret += hashlib.md5(secret[-16:] + passphrase + iv[:8]).digest()
+    return secret[:length]
+
+
+def _encrypt(secret: bytes, iv: bytes, data: bytes) -> bytes:
+    padder = padding.PKCS7(AES.block_size).padder()
+    encryptor = Cipher(AES(secret), modes.CBC(iv)).encryptor()
+    return encryptor.update(padder.update(data) + padder.finalize()) + encryptor.finalize()
 
 
 def _decrypt(cipher: str, secret: bytes, iv: bytes, data: bytes) -> bytes:

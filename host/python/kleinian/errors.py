@@ -1,5 +1,7 @@
 """The exceptions. No message holds a secret, or text from a file that may hold one."""
 
+from cryptography.exceptions import UnsupportedAlgorithm
+
 
 class Error(Exception):
     """The base of every exception of this package."""
@@ -29,8 +31,16 @@ class PassphraseRequired(InputError, TypeError):
     """The key is encrypted. It is a TypeError too, as in pyca/cryptography."""
 
 
-class Unsupported(Error, ValueError):
+class UnsupportedKey(InputError, UnsupportedAlgorithm):
+    """A file holds a key of another kind, or on another curve than ours."""
+
+
+class Unsupported(Error, ValueError, UnsupportedAlgorithm):
     """There is no such curve, method or parameter, or this engine does not have it."""
+
+
+class WrongType(Unsupported, TypeError):
+    """An argument has the wrong type."""
 
 
 class DeviceError(Error):

@@ -1,26 +1,44 @@
 """Reads and writes key files: PKCS#8, SEC 1, SubjectPublicKeyInfo and X.509, in PEM and DER."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from asn1crypto import core, parser
 from asn1crypto.keys import ECDomainParameters
-from kleinian_model.curves import curve_by_name
 
 from . import asn1, pem
-from .curve import Curve, curves
-from .errors import InputError, PassphraseRequired
+from .asn1 import BIT_STRING, INTEGER, OCTET_STRING, SEQUENCE
+from .curve import Curve
+from .errors import InputError, PassphraseRequired, UnsupportedKey
+from .parameters import read_curve
 from .text import decode_lines
 
 MAX_KEY_FILE = 256 * 1024
+MAX_KEY_DER = 4096  # the longest key, encrypted and with explicit parameters, takes under 1,000
 
 # A function is called only if the key turns out to be encrypted.
 Passphrase: TypeAlias = bytes | Callable[[], bytes | None] | None
 
 _PRIVATE_LABELS = ("PRIVATE KEY", "EC PRIVATE KEY", "ENCRYPTED PRIVATE KEY")
-_PUBLIC_LABELS = ("PUBLIC KEY", "CERTIFICATE", "X509 CERTIFICATE", "TRUSTED CERTIFICATE")
-_INTEGER, _BIT_STRING, _OCTET_STRING, _SEQUENCE = 2, 3, 4, 16
+_PUBLIC_LABELS = (
+    *("PUBLIC KEY", "CERTIFICATE", "X509 CERTIFICATE", "TRUSTED CERTIFICATE"),
+    *("CERTIFICATE REQUEST", "NEW CERTIFICATE REQUEST"),
+)
+_ALGORITHMS = (asn1.EC_PUBLIC_KEY, "1.3.132.1.12", "1.3.132.1.13")  # or id-ecDH, id-ecMQV
+
+# By their first bytes, since other programs write these in BER.
+_CONTAINERS = {
+    rb"\x30.{1,4}\x02\x01\x03\x30": "PKCS#12; convert it with "
+    "`openssl pkcs12 -nodes -in OLD -out NEW`",
+    rb"\x30.{1,4}\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07": "PKCS#7; take its certificates with "
+    "`openssl pkcs7 -print_certs -inform DER -in OLD -out NEW`",
+}
+
+
+class NoKeyStructure(InputError):
+    """The file may hold a bare number, whose format the caller has to name."""
 
 
 @dataclass(frozen=True)
@@ -40,10 +58,10 @@ def read_key(
     lines = decode_lines(data)
     if any("-----BEGIN " in line for line in lines):
         key = _read_pem(list(pem.read_blocks(lines)), prefer_private, passphrase, curve)
-    elif data[:1] == b"\x30" and not (data.isascii() and "".join(lines).isprintable()):
-        key = _read_der(data, passphrase, curve)
+    elif der := asn1.find_der(data):
+        key = _read_der(der, passphrase, curve)
     elif any(lines):
-        raise InputError("this is neither PEM nor DER; a raw or hex key needs its format named")
+        raise NoKeyStructure("this is neither PEM nor DER; a raw or hex key needs its format named")
     else:
         raise InputError("the file is empty")
     _agree(key.curve, curve)
@@ -64,7 +82,7 @@ def _read_pem(
     if not keys:
         found = ", ".join(sorted({block.label for block in blocks})[:4]) or "no PEM block"
         raise InputError(f"there is no elliptic-curve key here, only {found}")
-    block = keys[0]
+    block = min(keys, key=lambda block: "REQUEST" in block.label)  # the first, but a request last
     # Certificates do not count as rivals: a chain begins with its owner's.
     rivals = (b for b in keys if b.der != block.der and "CERTIFICATE" not in b.label)
     if rival := next(rivals, None):
@@ -74,39 +92,54 @@ def _read_pem(
     parameters = next((b.der for b in blocks if b.label == "EC PARAMETERS"), None)
     if parameters is not None and curve is None:
         with asn1.parsing("EC PARAMETERS block"):
-            curve = _read_curve(parameters)
+            curve = read_curve(_small(parameters))
     if dek_info := block.headers.get("DEK-Info"):
         from .encryption import decrypt_pem
 
         with asn1.parsing("key"):
-            return _read_decrypted(decrypt_pem(dek_info, block.der, _ask(passphrase)), curve)
+            der = decrypt_pem(dek_info, _small(block.der), _ask(passphrase))
+            return _read_decrypted(der, curve)
     return _read_der(block.der, passphrase, curve)
 
 
 def _read_der(der: bytes, passphrase: Passphrase, curve: Curve | None) -> StoredKey:
-    """The types of the first two members tell the structures apart."""
+    for start, advice in _CONTAINERS.items():
+        if re.match(start, der, re.DOTALL):
+            raise InputError(f"this is {advice}")
     with asn1.parsing("key"):
-        _, _, _, _, content, _ = parser.parse(der)
-        shape = (parser.parse(content)[2], parser.parse(content[parser.peek(content) :])[2])
-        if shape == (_SEQUENCE, _SEQUENCE):
-            from asn1crypto.x509 import Certificate  # slow to import
-
-            return _read_public(
-                Certificate.load(der)["tbs_certificate"]["subject_public_key_info"].dump()
-            )
-        if der[parser.peek(der) :].strip(b" \t\r\n\0"):
+        shape = asn1.shape(asn1.checked(der))
+        if shape == (SEQUENCE, SEQUENCE):
+            return _read_certified(der)
+        length = parser.peek(der)
+        if der[length:].strip(b" \t\r\n\0"):
             raise InputError("the key is followed by other data")
-        if shape == (_INTEGER, _OCTET_STRING):
+        der = _small(der[:length])
+        if shape == (INTEGER, OCTET_STRING):
             return _read_sec1(der, curve)
-        if shape == (_INTEGER, _SEQUENCE):
+        if shape == (INTEGER, SEQUENCE):
             return _read_pkcs8(der)
-        if shape == (_SEQUENCE, _BIT_STRING):
+        if shape == (SEQUENCE, BIT_STRING):
             return _read_public(der)
-        if shape == (_SEQUENCE, _OCTET_STRING):
+        if shape == (SEQUENCE, OCTET_STRING):
             from .encryption import decrypt_pkcs8  # slow to import
 
             return _read_decrypted(decrypt_pkcs8(der, _ask(passphrase)), curve)
     raise InputError("this is DER, but not an elliptic-curve key or a certificate")
+
+
+def _small(der: bytes) -> bytes:
+    if len(der) > MAX_KEY_DER:
+        raise InputError(f"the key has {len(der):,} bytes, where the limit is {MAX_KEY_DER:,}")
+    return der
+
+
+def _read_certified(der: bytes) -> StoredKey:
+    """The key is the seventh member of what a certificate signs, and the third in a request."""
+    (signed,) = asn1.members(der, 1)
+    for member in asn1.members(signed, 7):
+        if asn1.shape(member) == (SEQUENCE, BIT_STRING):
+            return _read_public(_small(member))
+    raise InputError("this is DER, but it holds no key; it may be a revocation list")
 
 
 def _ask(passphrase: Passphrase) -> bytes:
@@ -138,7 +171,7 @@ def _read_sec1(der: bytes, outer_curve: Curve | None) -> StoredKey:
             raise InputError("the key does not name its curve")
         curve = outer_curve
     else:
-        curve = _read_curve(key["parameters"].chosen.dump())
+        curve = read_curve(key["parameters"].chosen.dump())
         _agree(curve, outer_curve)
     return StoredKey(curve, key["private"].native, key["public"].native)
 
@@ -160,44 +193,9 @@ def _agree(found: Curve, expected: Curve | None) -> None:
 
 
 def _read_algorithm(algorithm: asn1.Algorithm) -> Curve:
-    if algorithm["oid"].dotted != asn1.EC_PUBLIC_KEY:
-        raise InputError("this is a key of another kind, not one for ECDH and ECDSA")
-    return _read_curve(algorithm["parameters"].dump())
-
-
-def _read_curve(der: bytes) -> Curve:
-    parameters = ECDomainParameters.load(der)
-    if parameters.name == "named":
-        for curve in curves():
-            if curve.oid == parameters.chosen.dotted:
-                return curve
-        raise InputError(f"the key is on {parameters.native:.40}, not on a binary curve of SEC 2")
-    if parameters.name == "specified":
-        stated = parameters.native
-        for curve in curves():
-            if _describes(stated, curve):
-                return curve
-        raise InputError("the key's explicit parameters are not those of a binary curve of SEC 2")
-    raise InputError("the key does not name its curve")
-
-
-def _describes(stated: dict[str, Any], curve: Curve) -> bool:
-    """Only compares, so that made-up parameters cause no arithmetic."""
-    if stated["field_id"]["field_type"] != "characteristic_two_field":
-        return False
-    known, basis = curve_by_name(curve.name), stated["field_id"]["parameters"]
-    middle = basis["parameters"]
-    exponents = list(middle.values()) if isinstance(middle, dict) else [middle]
-    compressed, whole = (curve.encode_point(curve.generator, form) for form in (True, False))
-    hybrid = bytes([compressed[0] + 4]) + whole[1:]
-    return (
-        [basis["m"], *reversed(exponents), 0] == list(known.field.exponents)
-        and int.from_bytes(stated["curve"]["a"]) == known.a
-        and int.from_bytes(stated["curve"]["b"]) == known.b
-        and stated["base"] in (compressed, whole, hybrid)
-        and stated["order"] == known.order
-        and stated["cofactor"] in (None, known.cofactor)
-    )
+    if algorithm["oid"].dotted not in _ALGORITHMS:
+        raise UnsupportedKey("this is a key of another kind, not one for ECDH and ECDSA")
+    return read_curve(algorithm["parameters"].dump())
 
 
 def write_sec1(curve: Curve, private: bytes, public: bytes) -> bytes:

@@ -28,6 +28,16 @@ class InvalidSignature(InputError, exceptions.InvalidSignature):
     """A signature is wrong or malformed. Handlers of pyca/cryptography's exception catch it too."""
 
 
+class KeyNotReduced(InputError):
+    """A private key is at or above n."""
+
+    def __init__(self, problem: str, option: str = "reduce=True") -> None:
+        super().__init__(problem, option)
+
+    def __str__(self) -> str:
+        return "{}; {} takes it modulo n".format(*self.args)
+
+
 class EllipticCurvePublicKey:
     """A point of order n. The key's engine checks it here, and runs its operations."""
 
@@ -115,19 +125,35 @@ class EllipticCurvePublicKey:
 
 
 class EllipticCurvePrivateKey:
-    """A number d with 0 < d < n. Its operations take the constant-time path of its engine."""
+    """A number d with 0 < d < n. Its operations take the constant-time path of its engine.
 
-    def __init__(self, curve: Curve | str, value: Scalar, engine: Engine | None = None) -> None:
+    With `reduce`, a value of up to the field's bytes is taken modulo n.
+    """
+
+    def __init__(
+        self,
+        curve: Curve | str,
+        value: Scalar,
+        engine: Engine | None = None,
+        *,
+        reduce: bool = False,
+    ) -> None:
         self.curve = as_curve(curve)
         self.engine = engine or software()
         self.engine._require_curve(self.curve)
+        message = (
+            f"the private key is out of range: it must be from 1 to n - 1 on {self.curve.name}"
+        )
         try:
             d, length = self.curve._scalar(value)
-            _native.check(lib.private_key_check(self.curve._handle, d, length))
         except InputError:
-            raise InputError(
-                f"the private key is out of range: it must be from 1 to n - 1 on {self.curve.name}"
-            ) from None
+            raise InputError(message) from None
+        if reduce:
+            d = (int.from_bytes(d) % self.curve.order).to_bytes(length)
+        status = lib.private_key_check(self.curve._handle, d, length)
+        if status == _native.ERR_KEY:
+            raise KeyNotReduced(message) if any(d) else InputError(message)
+        self.engine._check(status, self.curve)
         width = self.curve.order_bytes
         self._d = (d.rjust(width, b"\0")[-width:], width)
 
@@ -139,9 +165,10 @@ class EllipticCurvePrivateKey:
         byteorder: ByteOrder = "big",
         *,
         engine: Engine | None = None,
+        reduce: bool = False,
     ) -> "EllipticCurvePrivateKey":
         """From a bare number, with or without padding."""
-        return cls(curve, {"big": data, "little": data[::-1]}[byteorder], engine)
+        return cls(curve, {"big": data, "little": data[::-1]}[byteorder], engine, reduce=reduce)
 
     @property
     def key_size(self) -> int:

@@ -1,12 +1,12 @@
 """PEM armour, in files with any text around it."""
 
 import base64
-import binascii
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from .errors import InputError
+from .text import parse_base64
 
 _BOUNDARY = re.compile(r"-----(BEGIN|END) ([A-Z0-9 ]{1,40})-----")
 _HEADER = re.compile(r"(Proc-Type|DEK-Info):(.*)")
@@ -48,12 +48,14 @@ def read_blocks(lines: list[str]) -> Iterator[Block]:
 
 def _decode(body: list[str], line: int) -> bytes:
     try:
-        return base64.b64decode("".join("".join(body).split()), validate=True)
-    except (binascii.Error, ValueError):
+        return parse_base64(body)
+    except InputError:
         raise InputError(f"line {line}: the PEM block is not valid base64") from None
 
 
-def write_block(label: str, der: bytes) -> bytes:
+def write_block(label: str, der: bytes, headers: dict[str, str] | None = None) -> bytes:
     text = base64.b64encode(der).decode()
     body = "".join(f"{text[i : i + 64]}\n" for i in range(0, len(text), 64))
+    if headers:
+        body = "".join(f"{name}: {value}\n" for name, value in headers.items()) + f"\n{body}"
     return f"-----BEGIN {label}-----\n{body}-----END {label}-----\n".encode()

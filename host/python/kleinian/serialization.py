@@ -36,9 +36,10 @@ def load_private_key(
     *,
     curve: Curve | str | None = None,
     engine: Engine | None = None,
+    reduce: bool = False,
 ) -> EllipticCurvePrivateKey:
     """PKCS#8 or SEC 1, in PEM or DER. `curve`, if given, is the one that the key must be on."""
-    key = private_key_from(read_key(bytes(data), True, password, _optional(curve)))
+    key = private_key_from(read_key(bytes(data), True, password, _optional(curve)), reduce)
     return key.on(engine) if engine else key
 
 
@@ -49,17 +50,17 @@ def load_public_key(
     curve: Curve | str | None = None,
     engine: Engine | None = None,
 ) -> EllipticCurvePublicKey:
-    """SubjectPublicKeyInfo, or the key in an X.509 certificate, which is not itself verified."""
+    """SubjectPublicKeyInfo, or the key in a certificate or a request, which is not verified."""
     stored = read_key(bytes(data), False, None, _optional(curve))
     if stored.private is not None or stored.public is None:
         raise InputError("this is a private key, where a public key is needed")
     return EllipticCurvePublicKey(stored.curve, stored.public, engine)
 
 
-def private_key_from(stored: StoredKey) -> EllipticCurvePrivateKey:
+def private_key_from(stored: StoredKey, reduce: bool = False) -> EllipticCurvePrivateKey:
     if stored.private is None:
         raise InputError("this is a public key, where a private key is needed")
-    key = EllipticCurvePrivateKey(stored.curve, stored.private)
+    key = EllipticCurvePrivateKey(stored.curve, stored.private, reduce=reduce)
     if stored.public is not None:
         require_pair(key, EllipticCurvePublicKey(stored.curve, stored.public))
     return key

@@ -1,31 +1,35 @@
 """ECDSA signatures, between DER and the bare numbers r and s."""
 
-from . import asn1, raw
+from cryptography.hazmat.primitives.asymmetric import utils
+from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
+
+from . import raw
 from .curve import Curve, as_curve
 from .errors import InputError
 from .raw import ByteOrder
 
+__all__ = ["decode_dss_signature", "encode_dss_signature", "signature_from_raw", "signature_to_raw"]
 
-def encode_dss_signature(r: int, s: int) -> bytes:
-    return bytes(asn1.Signature({"r": r, "s": s}).dump())
+MAX_SIGNATURE = 153  # two numbers of 72 bytes, each with a sign byte, and three headers
 
 
 def decode_dss_signature(signature: bytes) -> tuple[int, int]:
     """Takes DER alone, so that a signature has one encoding."""
-    with asn1.parsing("signature"):
-        numbers = asn1.Signature.load(bytes(signature), strict=True)
-        r, s = numbers["r"].native, numbers["s"].native
-    if r < 0 or s < 0 or encode_dss_signature(r, s) != signature:
-        raise InputError("the signature is damaged: it is not valid DER")
-    return r, s
+    try:
+        return utils.decode_dss_signature(bytes(signature))
+    except ValueError:
+        raise InputError("the signature is damaged: it is not valid DER") from None
 
 
 def signature_to_raw(
     curve: Curve | str, signature: bytes, byteorder: ByteOrder = "big", width: int | None = None
 ) -> bytes:
     """r and then s, at the width of n unless told."""
-    curve, numbers = as_curve(curve), decode_dss_signature(signature)
-    if not all(0 < number < curve.order for number in numbers):
+    curve = as_curve(curve)
+    if len(signature) > MAX_SIGNATURE:
+        raise InputError(f"the signature is malformed: it is longer than {MAX_SIGNATURE} bytes")
+    r, s = numbers = decode_dss_signature(signature)
+    if not (0 < r < curve.order and 0 < s < curve.order):
         raise InputError(f"the signature is malformed: r or s is out of range for {curve.name}")
     return raw.join(numbers, curve.order_bytes, width, byteorder)
 

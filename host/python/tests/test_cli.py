@@ -226,7 +226,7 @@ def test_a_malformed_signature_is_wrong(cli):
     good = cli("sign --key key key").data
     long_form = b"\x30\x81" + good[1:]
     zero = bytes.fromhex("3006020100020100")
-    for bad in (b"", good[:-1], good + b"\0", long_form, zero, good.hex().encode()):
+    for bad in (b"", good[:-1], good + b"\0", long_form, zero):
         cli("verify --key key --signature - key", stdin=bad, status=1)
     cli("verify --key key --signature - key", stdin=good)
 

@@ -88,7 +88,7 @@ def test_a_bad_file_is_refused_by_cause_and_is_not_echoed(cli, openssl, key_pair
     ("path", "value"),
     [
         (["order"], 2**163 - 1),
-        (["order"], 1 << 400_000),
+        (["order"], 1 << 24_000),
         (["cofactor"], 4),
         (["curve", "a"], bytes(21)),
         (["curve", "b"], bytes(20) + b"\2"),

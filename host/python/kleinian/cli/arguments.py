@@ -141,6 +141,9 @@ def _key(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--key-format", choices=_KEY_FORMATS, help="default: PEM or DER")
     parser.add_argument("--curve", help=f"needed for a raw or hex key; {_CURVE_HELP}")
     parser.add_argument("--passphrase-file", metavar="FILE", help="its first line opens the key")
+    parser.add_argument(
+        "--reduce-key", action="store_true", help="take a private key at or above n modulo n"
+    )
 
 
 def _little_endian(parser: argparse.ArgumentParser) -> None:
@@ -190,13 +193,13 @@ def _ecdh(parser: argparse.ArgumentParser) -> None:
 
 def _message(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("message", metavar="MESSAGE_FILE", help="- for standard input")
-    parser.add_argument("--hash", default="sha256", help="default: sha256")
+    parser.add_argument("--hash", help="default: sha256")
     parser.add_argument("--prehashed", action="store_true", help="the file is already a digest")
     parser.add_argument(
         "--signature-format",
         choices=("der", "raw", "hex"),
         default="der",
-        help="default: der; raw and hex are r and then s",
+        help="default: der, also as hex or base64; raw and hex are r and then s",
     )
     _little_endian(parser)
 

@@ -5,12 +5,14 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from json import detect_encoding
 
-from .. import keyfile, pem, raw
+from .. import asn1, keyfile, pem, raw
 from ..curve import Curve
-from ..errors import InputError, PassphraseRequired
-from ..keyfile import MAX_KEY_FILE, StoredKey
-from ..keys import EllipticCurvePrivateKey, EllipticCurvePublicKey
+from ..engine import software
+from ..errors import InputError, InvalidPoint, PassphraseRequired
+from ..keyfile import MAX_KEY_FILE, NoKeyStructure, StoredKey
+from ..keys import EllipticCurvePrivateKey, EllipticCurvePublicKey, KeyNotReduced
 from ..serialization import (
     BestAvailableEncryption,
     Encoding,
@@ -18,7 +20,7 @@ from ..serialization import (
     PrivateFormat,
     private_key_from,
 )
-from ..text import detect_encoding, parse_bytes, parse_number, without_comments
+from ..text import decode, parse_value
 from .console import UsageError
 from .engines import chosen_curve
 from .files import naming, read_at_most, write_file, write_standard_output
@@ -45,31 +47,57 @@ def read_small(name: str) -> bytes:
     return data
 
 
+def read_value(name: str, format: str, what: str) -> bytes:
+    """The one value of a raw or hex file."""
+    data = read_small(name)
+    return parse_value(decode(data), what) if format == "hex" else data
+
+
 def read_key(
     args: Namespace, name: str, format: str | None, private: bool, curve: Curve | None = None
 ) -> StoredKey:
-    """`private` says which half is wanted; of a raw or hex file, which half it is."""
+    """`private` says which half is wanted, where the file could give either."""
     curve = curve or chosen_curve(args)
     with naming(name):
         data = read_small(name)
-        if format not in BARE_FORMATS:
-            return keyfile.read_key(data, private, lambda: _passphrase(args, name), curve)
-        if curve is None:
+        if format in BARE_FORMATS and curve is None:
             raise UsageError(f"a {format} key needs --curve")
-        if b"-----BEGIN " in data:
-            raise InputError(f"this is PEM, not a {format} key")
-        if format == "hex":
-            data = _from_hex(without_comments(data), private and not args.little_endian)
+        if format in BARE_FORMATS and curve:
+            if b"-----BEGIN " in data:
+                raise InputError(f"this is PEM, not a {format} key")
+            if format == "hex":
+                data = parse_value(decode(data), "key", number=private and not args.little_endian)
+            try:
+                return _bare_key(curve, data, byte_order(args), private)
+            except InputError:
+                if not asn1.is_sequence(data):
+                    raise
+        try:
+            return keyfile.read_key(data, private, lambda: _passphrase(args, name), curve)
+        except NoKeyStructure as error:
+            flag = "--peer-format" if name == getattr(args, "peer", None) else "--key-format"
+            raise InputError(f"{error}, with {flag} hex or {flag} raw") from None
+
+
+def _bare_key(curve: Curve, data: bytes, order: raw.ByteOrder, private: bool) -> StoredKey:
+    """A private key fits the field's bytes, and a public key is longer."""
+    number = data[::-1] if order == "little" else data
+    if private and len(number.lstrip(b"\0")) <= curve.field_bytes:
+        return StoredKey(curve, number, None)
+    try:
+        point = _sec1(curve, data, order)
+        if point[:1] == bytes([asn1.SEQUENCE]):
+            raise InvalidPoint("the point begins with 30, as no SEC 1 form does")
+        if private:  # a mistyped private key must not be blamed as a point
+            software().decode_point(curve, point)
+    except InputError:
         if private:
-            return StoredKey(curve, data[::-1] if args.little_endian else data, None)
-        return StoredKey(curve, None, _sec1(curve, data, byte_order(args)))
-
-
-def _from_hex(text: str, any_length: bool) -> bytes:
-    if not any_length:
-        return parse_bytes(text, "key")
-    number = parse_number(text, "key")
-    return number.to_bytes((number.bit_length() + 7) // 8)
+            raise InputError(
+                f"the key is out of range for a private key on {curve.name}, which has up to "
+                f"{curve.field_bytes} bytes, and is no public key either"
+            ) from None
+        raise
+    return StoredKey(curve, None, point)
 
 
 def _sec1(curve: Curve, data: bytes, order: raw.ByteOrder) -> bytes:
@@ -83,7 +111,14 @@ def _sec1(curve: Curve, data: bytes, order: raw.ByteOrder) -> bytes:
 def read_private_key(args: Namespace) -> EllipticCurvePrivateKey:
     stored = read_key(args, args.key, args.key_format, private=True)
     with naming(args.key):
-        return private_key_from(stored)
+        return private_key(args, stored)
+
+
+def private_key(args: Namespace, stored: StoredKey) -> EllipticCurvePrivateKey:
+    try:
+        return private_key_from(stored, args.reduce_key)
+    except KeyNotReduced as error:
+        raise KeyNotReduced(error.args[0], "--reduce-key") from None
 
 
 def _passphrase(args: Namespace, name: str) -> bytes:
@@ -102,8 +137,8 @@ def _passphrase(args: Namespace, name: str) -> bytes:
 
 def read_passphrase(name: str) -> bytes:
     data = read_small(name)
-    if (encoding := detect_encoding(data)) != "utf-8":
-        data = data.decode(encoding, errors="replace").encode()
+    if "utf-8" not in detect_encoding(data):  # other bytes are the passphrase as they stand
+        data = decode(data).encode()
     return (data.removeprefix(b"\xef\xbb\xbf").splitlines() or [b""])[0]
 
 

@@ -6,19 +6,20 @@ from argparse import Namespace
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric.utils import Prehashed
 
-from .. import ec, raw
-from .._hashing import HASHES, new_hash
+from .. import asn1, ec, raw
+from .._hashing import HASHES, RawDigest, new_hash
 from ..curve import Curve
 from ..engine import Engine
 from ..errors import InputError, Unsupported
 from ..keyfile import StoredKey
-from ..serialization import private_key_from
 from ..signatures import signature_from_raw, signature_to_raw
-from ..text import parse_bytes, without_comments
 from . import keyfiles
 from .engines import open_engine
 from .files import naming, open_input
 from .keyfiles import byte_order, check_options, read_key, read_private_key, read_small
+
+_ZIGBEE_DIGEST = 16  # bytes, from AES-MMO
+_SHA2 = ("224", "256", "384", "512")
 
 
 def keygen(args: Namespace) -> None:
@@ -35,7 +36,7 @@ def pubkey(args: Namespace) -> None:
     check_options(args, [args.format, args.key_format])
     stored = read_key(args, args.key, args.key_format, private=True)
     with open_engine(args, stored.curve) as engine:
-        keyfiles.write_public_key(args, _public_key(args.key, stored, engine))
+        keyfiles.write_public_key(args, _public_key(args, args.key, stored, engine))
 
 
 def ecdh(args: Namespace) -> None:
@@ -43,7 +44,7 @@ def ecdh(args: Namespace) -> None:
     key = read_private_key(args)
     stored = read_key(args, args.peer, args.peer_format or args.key_format, False, key.curve)
     with open_engine(args, key.curve) as engine:
-        peer = _public_key(args.peer, stored, engine)
+        peer = _public_key(args, args.peer, stored, engine)
         secret = key.on(engine).exchange(
             ec.ECDH(), peer, cofactor=args.cofactor, whole_point=args.whole_point
         )
@@ -55,9 +56,9 @@ def ecdh(args: Namespace) -> None:
 def sign(args: Namespace) -> None:
     check_options(args, [args.key_format, args.signature_format])
     name, key = _hash_name(args.hash), read_private_key(args)
-    digest = _digest(args, name)
+    digest, algorithm = _digest(args, name)
     with open_engine(args, key.curve) as engine:
-        signature = key.on(engine).sign(digest, _scheme(name, not args.randomized))
+        signature = key.on(engine).sign(digest, ec.ECDSA(algorithm, not args.randomized))
     if args.signature_format != "der":
         signature = signature_to_raw(key.curve, signature, byte_order(args), args.pad)
     keyfiles.write_output(args, signature, args.signature_format)
@@ -66,48 +67,65 @@ def sign(args: Namespace) -> None:
 def verify(args: Namespace) -> None:
     check_options(args, [args.key_format, args.signature_format])
     name, stored = _hash_name(args.hash), read_key(args, args.key, args.key_format, private=False)
-    signature, digest = _read_signature(args, stored.curve), _digest(args, name)
+    signature = _read_signature(args, stored.curve)
+    digest, algorithm = _digest(args, name)
     with open_engine(args, stored.curve) as engine:
-        _public_key(args.key, stored, engine).verify(signature, digest, _scheme(name))
+        _public_key(args, args.key, stored, engine).verify(signature, digest, ec.ECDSA(algorithm))
     print("the signature is right")
 
 
-def _public_key(name: str, stored: StoredKey, engine: Engine) -> ec.EllipticCurvePublicKey:
+def _public_key(
+    args: Namespace, name: str, stored: StoredKey, engine: Engine
+) -> ec.EllipticCurvePublicKey:
     with naming(name):
         if stored.private is None and stored.public is not None:
             return ec.EllipticCurvePublicKey(stored.curve, stored.public, engine)
-        return private_key_from(stored).on(engine).public_key()
+        return keyfiles.private_key(args, stored).on(engine).public_key()
 
 
 def _read_signature(args: Namespace, curve: Curve) -> bytes:
     with naming(args.signature):
-        data = read_small(args.signature)
+        data = keyfiles.read_value(args.signature, args.signature_format, "signature")
         if args.signature_format == "der":
-            if data[:1] != b"\x30":
-                raise InputError("this is not a DER signature; see --signature-format for others")
-            return data
-        if args.signature_format == "hex":
-            data = parse_bytes(without_comments(data), "signature")
-        return signature_from_raw(curve, data, byte_order(args))
+            if der := asn1.find_der(data):
+                return der
+            raise InputError(
+                "this is not a DER signature; "
+                "r and then s need --signature-format hex or --signature-format raw"
+            )
+        try:
+            signature = signature_from_raw(curve, data, byte_order(args))
+            signature_to_raw(curve, signature)  # refuses r or s out of range
+        except InputError:
+            if args.signature_format == "hex" and asn1.is_sequence(data):
+                return data
+            raise
+        return signature
 
 
-def _hash_name(typed: str) -> str:
-    """SHA-256, sha256 and SHA3_256 are all in use."""
+def _hash_name(typed: str | None) -> str:
+    """SHA-256, sha256, SHA2-256 and SHA3_256 are all in use."""
     punctuation = str.maketrans("", "", "-_/")
+    wanted = "sha256" if typed is None else typed.lower().translate(punctuation)
     for name in HASHES:
-        if name.translate(punctuation) == typed.lower().translate(punctuation):
+        short = name.translate(punctuation)
+        if wanted == short or (name[3:6] in _SHA2 and wanted == f"sha2{short[3:]}"):
             return name
     raise Unsupported(f"unknown hash {typed!r}; the hashes are {', '.join(HASHES)}")
 
 
-def _digest(args: Namespace, name: str) -> bytes:
-    if args.prehashed:
-        with naming(args.message):
-            return read_small(args.message)
-    with open_input(args.message) as file:
-        return bytes(hashlib.file_digest(file, lambda: new_hash(name)).digest())
-
-
-def _scheme(name: str, deterministic: bool = False) -> ec.ECDSA:
-    algorithm = getattr(hashes, name.upper().replace("-", "_"))()
-    return ec.ECDSA(Prehashed(algorithm), deterministic)
+def _digest(args: Namespace, name: str) -> tuple[bytes, Prehashed]:
+    algorithm = Prehashed(getattr(hashes, name.upper().replace("-", "_"))())
+    if not args.prehashed:
+        with open_input(args.message) as file:
+            return hashlib.file_digest(file, lambda: new_hash(name)).digest(), algorithm
+    with naming(args.message):
+        digest = read_small(args.message)
+        if args.hash is None and len(digest) == _ZIGBEE_DIGEST:
+            return digest, RawDigest(_ZIGBEE_DIGEST)
+        if len(digest) != algorithm.digest_size:
+            raise InputError(
+                f"the digest has {len(digest)} bytes, not the {algorithm.digest_size} of {name}; "
+                f"give it in binary, and name its hash with --hash unless it has {_ZIGBEE_DIGEST}"
+            )
+        return digest, algorithm
