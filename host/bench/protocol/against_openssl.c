@@ -1,4 +1,5 @@
-/* ECDH, signing and verification beside OpenSSL's, in turns within one process.
+/* ECDH, signing and verification beside OpenSSL's, and signing beside its own kG, in turns within
+ * one process.
  *
  *     bench-protocol [CURVE...]
  *
@@ -13,8 +14,8 @@
 #include <openssl/core_names.h>
 #include <openssl/evp.h>
 
-#define ROUNDS 21
-#define ROUND_SECONDS 0.004
+#define ROUNDS 81
+#define ROUND_SECONDS 0.001
 #define REQUIRE(condition)                                                                         \
     ((condition) ? (void)0 : (fprintf(stderr, "failed: %s\n", #condition), exit(1)))
 
@@ -42,6 +43,11 @@ static void our_sign(fixture *f) {
     size_t len = sizeof f->out;
     REQUIRE(!kln_ecdsa_sign(kln_software(), f->curve, f->out, &len, f->d, f->d_len,
                             (uint8_t *)digest, sizeof digest, f->hash));
+}
+
+static void our_multiple(fixture *f) {
+    kln_point product;
+    REQUIRE(!kln_mul_base(kln_software(), f->curve, &product, f->d, f->d_len));
 }
 
 static void our_verify(fixture *f) {
@@ -112,8 +118,9 @@ static int ascending(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-static void compare(fixture *f, void (*ours)(fixture *), void (*theirs)(fixture *)) {
-    void (*const sides[2])(fixture *) = {ours, theirs};
+/* Prints the time of the first operation, and that of the second as a multiple of it. */
+static void compare(fixture *f, void (*first)(fixture *), void (*second)(fixture *)) {
+    void (*const sides[2])(fixture *) = {first, second};
     double times[2][ROUNDS];
     int repeats[2];
     for (int side = 0; side < 2; side++)
@@ -123,8 +130,8 @@ static void compare(fixture *f, void (*ours)(fixture *), void (*theirs)(fixture 
             times[side][round] = seconds_each(sides[side], f, repeats[side]);
     for (int side = 0; side < 2; side++)
         qsort(times[side], ROUNDS, sizeof(double), ascending);
-    double our_time = times[0][ROUNDS / 2];
-    printf(" %8.1f %6.1fx", 1e6 * our_time, times[1][ROUNDS / 2] / our_time);
+    double time = times[0][ROUNDS / 2];
+    printf(" %8.1f %6.2fx", 1e6 * time, times[1][ROUNDS / 2] / time);
 }
 
 static void measure(const kln_curve *curve) {
@@ -134,6 +141,7 @@ static void measure(const kln_curve *curve) {
     compare(&f, our_ecdh, their_ecdh);
     compare(&f, our_sign, their_sign);
     compare(&f, our_verify, their_verify);
+    compare(&f, our_multiple, our_sign);
     putchar('\n');
     EVP_PKEY_CTX_free(f.derive);
     EVP_PKEY_CTX_free(f.sign);
@@ -143,7 +151,7 @@ static void measure(const kln_curve *curve) {
 int main(int argc, char **argv) {
     printf("Microseconds on back end %s, and speed over %s\n", kln_engine_name(kln_software()),
            OpenSSL_version(OPENSSL_VERSION));
-    printf("%-10s %16s %16s %16s\n", "curve", "ECDH", "sign", "verify");
+    printf("%-10s %16s %16s %16s %16s\n", "curve", "ECDH", "sign", "verify", "kG, sign/kG");
     for (int i = 1; i < argc; i++) {
         if (!kln_curve_oid(kln_curve_by_name(argv[i]))) {
             fprintf(stderr, "%s is not a SEC 2 binary curve\n", argv[i]);

@@ -12,7 +12,7 @@ from kleinian_model.curve import Curve
 from kleinian_model.curves import CURVES, TOY_CURVES, curve_by_name
 from kleinian_model.k4 import K4_149
 
-from . import bench, curve_table, fields, groups
+from . import bench, curve_table, fields, groups, orders
 from .literals import HEADER
 
 
@@ -21,7 +21,11 @@ def _curve(name: str) -> Curve:
 
 
 def _sources(curves: Sequence[Curve], with_kernels: Sequence[Curve]) -> dict[str, str]:
-    sources = {"curves.c": curve_table.source(curves), "groups.c": groups.source(curves)}
+    sources = {
+        "curves.c": curve_table.source(curves),
+        "groups.c": groups.source(curves),
+        "orders.c": orders.source(curves),
+    }
     for curve in with_kernels:
         sources |= fields.kernel_sources(curve.field, curves)
     return sources

@@ -30,12 +30,17 @@ typedef struct {
     size_t block_size; /* in bytes, as HMAC uses it */
 } kln_hash;
 
+/* SHA-256, built in. It is the quickest hash to sign with, since it lets RFC 6979 hash each of its
+ * keys only once. */
+KLN_API const kln_hash *kln_sha256(void);
+
 /* The operating system's random source. Hosted builds only. */
 KLN_API const kln_random *kln_system_random(void);
 
 /* "sha1", "sha224", "sha256", "sha384", "sha512", "sha3-224", "sha3-256", "sha3-384" or "sha3-512",
- * from the system's libcrypto, which is loaded on first use. Letter case and hyphens are ignored.
- * NULL if the name is unknown or no libcrypto has it. Hosted builds only. */
+ * in any letter case and with or without hyphens. SHA-256 is kln_sha256; the others come from the
+ * system's libcrypto, which is loaded on first use. NULL if the name is unknown or no libcrypto has
+ * it. Hosted builds only. */
 KLN_API const kln_hash *kln_system_hash(const char *name);
 
 /* ---- Keys ---- */
@@ -100,7 +105,10 @@ KLN_API kln_status kln_ecmqv(kln_engine *engine, const kln_curve *curve, uint8_t
                              const kln_point *peer_ephemeral, unsigned flags);
 
 /* ---- ECDSA. A signature is r and then s, big-endian, each at the width of n. Of a digest longer
- * than n, the leftmost bits count. ---- */
+ * than n, the leftmost bits count.
+ *
+ * A device's work is checked with a second request before the signature is released. If it was
+ * wrong, the call gives KLN_ERR_FAULT. ---- */
 
 /* The nonce is RFC 6979's, over `hash`: normally the function that made the digest. */
 KLN_API kln_status kln_ecdsa_sign(kln_engine *engine, const kln_curve *curve, uint8_t *signature,

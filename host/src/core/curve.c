@@ -90,18 +90,27 @@ kln_status kln_point_set(const kln_curve *curve, kln_point *out, const uint8_t *
                          const uint8_t *y) {
     if (!curve || !out || !x || !y)
         return KLN_ERR_ARGUMENT;
-    kln_words_from_bytes(out->x, KLN_POINT_WORDS, x, curve->field_bytes);
-    kln_words_from_bytes(out->y, KLN_POINT_WORDS, y, curve->field_bytes);
-    out->infinity = out->checked = 0;
+    kln_point point; /* since `out` may lie over x or y */
+    kln_words_from_bytes(point.x, KLN_POINT_WORDS, x, curve->field_bytes);
+    kln_words_from_bytes(point.y, KLN_POINT_WORDS, y, curve->field_bytes);
+    point.infinity = point.checked = 0;
+    kln_copy(out, &point, sizeof point);
+    kln_wipe(&point, sizeof point);
     return KLN_OK;
 }
 
 kln_status kln_point_get(const kln_curve *curve, uint8_t *x, uint8_t *y, const kln_point *point) {
     if (!curve || !point)
         return KLN_ERR_ARGUMENT;
+    kln_point copy; /* since x or y may lie over the point */
+    size_t len = curve->field_bytes, used = (len + 3) / 4 * sizeof *copy.x;
+    kln_copy(copy.x, point->x, used);
+    kln_copy(copy.y, point->y, used);
     if (x)
-        kln_words_to_bytes(x, curve->field_bytes, point->x);
+        kln_words_to_bytes(x, len, copy.x);
     if (y)
-        kln_words_to_bytes(y, curve->field_bytes, point->y);
+        kln_words_to_bytes(y, len, copy.y);
+    kln_wipe(copy.x, used);
+    kln_wipe(copy.y, used);
     return KLN_OK;
 }

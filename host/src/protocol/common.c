@@ -1,11 +1,19 @@
 #include "common.h"
 
-kln_status kln_order_of(const kln_curve *curve, kln_order *out) {
+bool kln_equal(const void *a, const void *b, size_t len) {
+    uint32_t difference = 0;
+    for (size_t i = 0; i < len; i++)
+        difference |= ((const uint8_t *)a)[i] ^ ((const uint8_t *)b)[i];
+    KLN_CONCEAL(difference, "r");
+    return (difference - 1) >> 31;
+}
+
+kln_status kln_order_of(const kln_curve *curve, const kln_order **out) {
     if (!curve)
         return KLN_ERR_ARGUMENT;
     if (curve->family == KLN_FAMILY_KOBLITZ4)
         return KLN_ERR_UNSUPPORTED; /* no standard says how its coordinates become numbers */
-    kln_order_init(out, curve->order, curve->order_bytes, curve->field_bytes);
+    *out = &kln_orders[curve->index];
     return KLN_OK;
 }
 

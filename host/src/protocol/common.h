@@ -37,7 +37,10 @@ static inline bool kln_reveal(bool fact) {
     return fact;
 }
 
-kln_status kln_order_of(const kln_curve *curve, kln_order *out);
+/* Compares in constant time. The answer is as secret as the operands. */
+bool kln_equal(const void *a, const void *b, size_t len);
+
+kln_status kln_order_of(const kln_curve *curve, const kln_order **out);
 
 /* KLN_OK if `out` has room for `needed` bytes. The caller sets *len once it has written them. */
 kln_status kln_check_room(const uint8_t *out, size_t *len, size_t needed);
@@ -56,5 +59,22 @@ kln_status kln_secret_multiple(kln_engine *engine, const kln_curve *curve, const
 kln_status kln_public_sum(kln_engine *engine, const kln_curve *curve, const kln_order *order,
                           kln_point *out, const kln_scalar *u, const kln_point *p,
                           const kln_scalar *v, const kln_point *q);
+
+/* ---- The parts of ECDH and of verification that surround the engine's work ---- */
+
+/* What multiplies the peer's point: d, or hd with KLN_ECDH_COFACTOR. */
+kln_status kln_ecdh_scalar(const kln_curve *curve, const kln_order *order, kln_scalar *k,
+                           const uint8_t *d, size_t d_len, unsigned flags);
+
+/* KLN_ERR_SIGNATURE_FORMAT unless there are two numbers in [1, n). */
+kln_status kln_load_signature(const kln_curve *curve, const kln_order *order, kln_scalar *r,
+                              kln_scalar *s, const uint8_t *signature, size_t len);
+
+/* ECDSA's e, reduced. */
+void kln_digest_to_number(const kln_order *order, kln_scalar *e, const uint8_t *digest, size_t len);
+
+/* The verdict on a signature, from its commitment (e/s)G + (r/s)Q, which may be at infinity. */
+kln_status kln_commitment_matches(const kln_curve *curve, const kln_order *order,
+                                  const kln_point *commitment, const kln_scalar *r);
 
 #endif

@@ -1,17 +1,41 @@
 #include "nonce.h"
 
-static void digest_to_number(const kln_order *order, kln_scalar *out, const uint8_t *digest,
-                             size_t len) {
-    kln_scalar_load_leftmost(out, digest, len, order->bits);
-    kln_scalar_reduce(order, out, out);
+void kln_digest_to_number(const kln_order *order, kln_scalar *e, const uint8_t *digest,
+                          size_t len) {
+    kln_scalar_load_leftmost(e, digest, len, order->bits);
+    kln_scalar_reduce_once(order, e);
 }
 
 static void x_to_number(const kln_curve *curve, const kln_order *order, kln_scalar *out,
                         const kln_point *point) {
     kln_bytes x;
-    kln_point_get(curve, x, NULL, point);
+    kln_words_to_bytes(x, curve->field_bytes, point->x);
     kln_scalar_load(out, x, curve->field_bytes);
     kln_scalar_reduce(order, out, out);
+}
+
+static bool is_device(const kln_engine *engine) {
+    return kln_same_name(kln_engine_name(engine), "device");
+}
+
+/* A flipped bit in a device can make the commitment R a valid point other than kG. Two signatures
+ * with one k and different r give the key away, and RFC 6979 repeats k. Asking for kG twice would
+ * miss a bit that is stuck, so the device multiplies R by 1/k, an unrelated number, and must arrive
+ * at G. A device that echoes its input or repeats its last answer would get there from R = G, which
+ * is therefore refused unless k = 1. */
+static kln_status check_commitment(kln_engine *engine, const kln_curve *curve,
+                                   const kln_order *order, const kln_point *commitment,
+                                   const kln_scalar *inverse) {
+    KLN_WIPED(kln_point) back;
+    kln_status status = kln_secret_multiple(engine, curve, order, &back, inverse, commitment);
+    if (status >= KLN_ERR_RANGE && status <= KLN_ERR_INFINITY)
+        return KLN_ERR_FAULT; /* it has refused its own point */
+    KLN_TRY(status);
+    const size_t coordinates = offsetof(kln_point, infinity);
+    bool arrived = kln_equal(&back, &curve->generator, coordinates);
+    bool stood_still = kln_equal(commitment, &curve->generator, coordinates);
+    bool one = kln_equal(inverse, &kln_scalar_one, sizeof *inverse);
+    return kln_reveal(arrived & (stood_still == one)) ? KLN_OK : KLN_ERR_FAULT;
 }
 
 /* The nonce comes from `hash`, from `random`, or from both. */
@@ -20,35 +44,36 @@ static kln_status sign(kln_engine *engine, const kln_curve *curve, uint8_t *sign
                        const kln_hash *hash, const kln_random *random) {
     if (!digest || !digest_len)
         return KLN_ERR_ARGUMENT;
-    kln_order order;
+    const kln_order *order;
     kln_scalar e, r;
     KLN_WIPED(kln_scalar) key, k, s;
     KLN_WIPED(kln_point) commitment;
     KLN_WIPED(kln_nonces) nonces;
     KLN_TRY(kln_order_of(curve, &order));
-    KLN_TRY(kln_check_room(signature, len, 2 * order.bytes));
-    KLN_TRY(kln_load_key(&order, &key, d, d_len));
-    digest_to_number(&order, &e, digest, digest_len);
+    KLN_TRY(kln_check_room(signature, len, 2 * order->bytes));
+    KLN_TRY(kln_load_key(order, &key, d, d_len));
+    kln_digest_to_number(order, &e, digest, digest_len);
     if (hash)
-        KLN_TRY(kln_nonces_start(&nonces, &order, &key, &e, hash, random));
+        KLN_TRY(kln_nonces_start(&nonces, order, &key, &e, hash, random));
 
     for (int i = 0; i < KLN_MAX_CANDIDATES; i++) {
-        KLN_TRY(hash ? kln_nonces_next(&nonces, &order, &k) : kln_draw_key(&order, &k, random));
-        KLN_TRY(kln_secret_multiple(engine, curve, &order, &commitment, &k, NULL));
-        x_to_number(curve, &order, &r, &commitment);
+        KLN_TRY(hash ? kln_nonces_next(&nonces, order, &k) : kln_draw_key(order, &k, random));
+        KLN_TRY(kln_secret_multiple(engine, curve, order, &commitment, &k, NULL));
+        x_to_number(curve, order, &r, &commitment);
 
         /* s = (e + rd) / k */
-        kln_scalar_mul(&order, &s, &r, &key);
-        kln_scalar_add(&order, &s, &s, &e);
-        kln_scalar_invert(&order, &k, &k);
-        kln_scalar_mul(&order, &s, &s, &k);
+        kln_scalar_mul(order, &s, &r, &key);
+        kln_scalar_add(order, &s, &s, &e);
+        kln_scalar_invert(order, &k, &k);
+        kln_scalar_mul(order, &s, &s, &k);
+        if (is_device(engine))
+            KLN_TRY(check_commitment(engine, curve, order, &commitment, &k));
 
-        if (kln_reveal(kln_scalar_is_zero(&order, &r)) ||
-            kln_reveal(kln_scalar_is_zero(&order, &s)))
+        if (kln_reveal(kln_scalar_is_zero(order, &r)) || kln_reveal(kln_scalar_is_zero(order, &s)))
             continue;
-        kln_scalar_store(&order, signature, &r);
-        kln_scalar_store(&order, signature + order.bytes, &s);
-        *len = 2 * order.bytes;
+        kln_scalar_store(order, signature, &r);
+        kln_scalar_store(order, signature + order->bytes, &s);
+        *len = 2 * order->bytes;
         kln_declassify(signature, *len);
         return KLN_OK;
     }
@@ -72,6 +97,22 @@ kln_status kln_ecdsa_sign_randomized(kln_engine *engine, const kln_curve *curve,
     return sign(engine, curve, signature, len, d, d_len, digest, digest_len, hash, random);
 }
 
+kln_status kln_load_signature(const kln_curve *curve, const kln_order *order, kln_scalar *r,
+                              kln_scalar *s, const uint8_t *signature, size_t len) {
+    if ((len != 2 * order->bytes && len != 2u * curve->field_bytes) ||
+        kln_load_key(order, r, signature, len / 2) ||
+        kln_load_key(order, s, signature + len / 2, len / 2))
+        return KLN_ERR_SIGNATURE_FORMAT;
+    return KLN_OK;
+}
+
+kln_status kln_commitment_matches(const kln_curve *curve, const kln_order *order,
+                                  const kln_point *commitment, const kln_scalar *r) {
+    kln_scalar x;
+    x_to_number(curve, order, &x, commitment); /* 0 at infinity, which no r is */
+    return kln_equal(&x, r, order->limbs * sizeof(kln_limb)) ? KLN_OK : KLN_ERR_SIGNATURE;
+}
+
 kln_status kln_ecdsa_verify(kln_engine *engine, const kln_curve *curve, const uint8_t *signature,
                             size_t len, const kln_point *public_key, const uint8_t *digest,
                             size_t digest_len) {
@@ -79,28 +120,20 @@ kln_status kln_ecdsa_verify(kln_engine *engine, const kln_curve *curve, const ui
         return KLN_ERR_ARGUMENT;
     if (public_key->infinity)
         return KLN_ERR_INFINITY;
-    kln_order order;
+    const kln_order *order;
     kln_scalar r, s, u, v;
     kln_point commitment;
     KLN_TRY(kln_order_of(curve, &order));
-    if ((len != 2 * order.bytes && len != 2u * curve->field_bytes) ||
-        kln_load_key(&order, &r, signature, len / 2) ||
-        kln_load_key(&order, &s, signature + len / 2, len / 2))
-        return KLN_ERR_SIGNATURE_FORMAT;
+    KLN_TRY(kln_load_signature(curve, order, &r, &s, signature, len));
 
     /* The commitment is (e/s)G + (r/s)Q. */
-    digest_to_number(&order, &u, digest, digest_len);
-    kln_scalar_invert(&order, &s, &s);
-    kln_scalar_mul(&order, &u, &u, &s);
-    kln_scalar_mul(&order, &v, &r, &s);
+    kln_digest_to_number(order, &u, digest, digest_len);
+    kln_scalar_invert(order, &s, &s);
+    kln_scalar_mul(order, &u, &u, &s);
+    kln_scalar_mul(order, &v, &r, &s);
     kln_status status =
-        kln_public_sum(engine, curve, &order, &commitment, &u, &curve->generator, &v, public_key);
+        kln_public_sum(engine, curve, order, &commitment, &u, &curve->generator, &v, public_key);
     if (status)
         return status == KLN_ERR_INFINITY ? KLN_ERR_SIGNATURE : status;
-
-    x_to_number(curve, &order, &v, &commitment);
-    for (size_t i = 0; i < order.limbs; i++)
-        if (v.limb[i] != r.limb[i])
-            return KLN_ERR_SIGNATURE;
-    return KLN_OK;
+    return kln_commitment_matches(curve, order, &commitment, &r);
 }

@@ -12,13 +12,13 @@ kln_status kln_ecqv_public_key(kln_engine *engine, const kln_curve *curve, kln_p
                                const uint8_t *digest, size_t digest_len) {
     if (!out || !digest || !digest_len)
         return KLN_ERR_ARGUMENT;
-    kln_order order;
+    const kln_order *order;
     kln_scalar e;
     kln_point key;
     KLN_TRY(kln_order_of(curve, &order));
-    hash_to_number(&order, &e, digest, digest_len);
+    hash_to_number(order, &e, digest, digest_len);
     KLN_TRY(
-        kln_public_sum(engine, curve, &order, &key, &kln_scalar_one, issuer, &e, reconstruction));
+        kln_public_sum(engine, curve, order, &key, &kln_scalar_one, issuer, &e, reconstruction));
     kln_copy(out, &key, sizeof key);
     return KLN_OK;
 }
@@ -29,19 +29,19 @@ kln_status kln_ecqv_private_key(const kln_curve *curve, uint8_t *d, size_t *d_le
                                 const uint8_t *digest, size_t digest_len) {
     if (!digest || !digest_len)
         return KLN_ERR_ARGUMENT;
-    kln_order order;
+    const kln_order *order;
     kln_scalar e;
     KLN_WIPED(kln_scalar) key, addend;
     KLN_TRY(kln_order_of(curve, &order));
-    KLN_TRY(kln_check_room(d, d_len, order.bytes));
-    KLN_TRY(kln_load_key(&order, &key, request_d, request_len));
-    KLN_TRY(kln_load_residue(&order, &addend, contribution, contribution_len));
-    hash_to_number(&order, &e, digest, digest_len);
-    kln_scalar_mul(&order, &key, &key, &e);
-    kln_scalar_add(&order, &key, &key, &addend);
-    if (kln_reveal(kln_scalar_is_zero(&order, &key)))
+    KLN_TRY(kln_check_room(d, d_len, order->bytes));
+    KLN_TRY(kln_load_key(order, &key, request_d, request_len));
+    KLN_TRY(kln_load_residue(order, &addend, contribution, contribution_len));
+    hash_to_number(order, &e, digest, digest_len);
+    kln_scalar_mul(order, &key, &key, &e);
+    kln_scalar_add(order, &key, &key, &addend);
+    if (kln_reveal(kln_scalar_is_zero(order, &key)))
         return KLN_ERR_KEY;
-    kln_scalar_store(&order, d, &key);
-    *d_len = order.bytes;
+    kln_scalar_store(order, d, &key);
+    *d_len = order->bytes;
     return KLN_OK;
 }

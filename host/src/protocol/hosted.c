@@ -41,9 +41,9 @@ static struct {
     const char *name;
     kln_hash hash; /* its context is libcrypto's EVP_MD, once that is found */
 } hashes[] = {
-    HASH("sha1", 20, 64),      HASH("sha224", 28, 64),    HASH("sha256", 32, 64),
-    HASH("sha384", 48, 128),   HASH("sha512", 64, 128),   HASH("sha3-224", 28, 144),
-    HASH("sha3-256", 32, 136), HASH("sha3-384", 48, 104), HASH("sha3-512", 64, 72),
+    HASH("sha1", 20, 64),      HASH("sha224", 28, 64),    HASH("sha384", 48, 128),
+    HASH("sha512", 64, 128),   HASH("sha3-224", 28, 144), HASH("sha3-256", 32, 136),
+    HASH("sha3-384", 48, 104), HASH("sha3-512", 64, 72),
 };
 #define HASH_COUNT (sizeof hashes / sizeof *hashes)
 
@@ -78,6 +78,8 @@ static bool same_but_for_hyphens(const char *a, const char *b) {
 
 const kln_hash *kln_system_hash(const char *name) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (name && same_but_for_hyphens(name, "sha256"))
+        return kln_sha256();
     pthread_once(&once, load_libcrypto);
     for (size_t i = 0; name && i < HASH_COUNT; i++)
         if (same_but_for_hyphens(name, hashes[i].name) && hashes[i].hash.context)

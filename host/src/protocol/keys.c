@@ -12,32 +12,32 @@ kln_status kln_keygen(kln_engine *engine, const kln_curve *curve, uint8_t *d, si
                       kln_point *public_key, const kln_random *random) {
     if (!random || !random->fill)
         return KLN_ERR_ARGUMENT;
-    kln_order order;
+    const kln_order *order;
     KLN_WIPED(kln_scalar) key;
     KLN_TRY(kln_order_of(curve, &order));
-    KLN_TRY(kln_check_room(d, d_len, order.bytes));
-    KLN_TRY(kln_draw_key(&order, &key, random));
+    KLN_TRY(kln_check_room(d, d_len, order->bytes));
+    KLN_TRY(kln_draw_key(order, &key, random));
     if (public_key)
-        KLN_TRY(derive_public(engine, curve, &order, public_key, &key));
-    kln_scalar_store(&order, d, &key);
-    *d_len = order.bytes;
+        KLN_TRY(derive_public(engine, curve, order, public_key, &key));
+    kln_scalar_store(order, d, &key);
+    *d_len = order->bytes;
     return KLN_OK;
 }
 
 kln_status kln_public_key(kln_engine *engine, const kln_curve *curve, kln_point *out,
                           const uint8_t *d, size_t d_len) {
-    kln_order order;
+    const kln_order *order;
     KLN_WIPED(kln_scalar) key;
     KLN_TRY(kln_order_of(curve, &order));
-    KLN_TRY(kln_load_key(&order, &key, d, d_len));
-    return derive_public(engine, curve, &order, out, &key);
+    KLN_TRY(kln_load_key(order, &key, d, d_len));
+    return derive_public(engine, curve, order, out, &key);
 }
 
 kln_status kln_private_key_check(const kln_curve *curve, const uint8_t *d, size_t d_len) {
-    kln_order order;
+    const kln_order *order;
     KLN_WIPED(kln_scalar) key;
     KLN_TRY(kln_order_of(curve, &order));
-    return kln_load_key(&order, &key, d, d_len);
+    return kln_load_key(order, &key, d, d_len);
 }
 
 kln_status kln_public_key_check(kln_engine *engine, const kln_curve *curve,
@@ -50,10 +50,8 @@ kln_status kln_key_pair_check(kln_engine *engine, const kln_curve *curve, const 
     kln_point derived;
     KLN_TRY(kln_point_check(engine, curve, public_key));
     KLN_TRY(kln_public_key(engine, curve, &derived, d, d_len));
-    for (size_t i = 0; i < KLN_POINT_WORDS; i++)
-        if (derived.x[i] != public_key->x[i] || derived.y[i] != public_key->y[i])
-            return KLN_ERR_KEY_MISMATCH;
-    return KLN_OK;
+    bool same = kln_equal(&derived, public_key, offsetof(kln_point, infinity));
+    return same ? KLN_OK : KLN_ERR_KEY_MISMATCH;
 }
 
 static bool is_raw_form(const uint8_t *raw, size_t width, kln_byte_order order) {

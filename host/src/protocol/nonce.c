@@ -1,74 +1,54 @@
 #include "nonce.h"
 
-typedef uint8_t seed_bytes[1 + 2 * KLN_MAX_FIELD_BYTES + KLN_NONCE_EXTRA_BYTES];
-KLN_DEFINE_WIPE(seed_bytes)
+_Static_assert(sizeof((kln_nonces *)0)->v <= KLN_MAX_HMAC_MESSAGE_BYTES, "V and a seed fit HMAC");
 
-static void pad_key(const kln_nonces *nonces, uint8_t *block, uint8_t pad) {
-    size_t size = nonces->hash->size, block_size = nonces->hash->block_size;
-    for (size_t i = 0; i < size; i++)
-        block[i] = nonces->k[i] ^ pad;
-    for (size_t i = size; i < block_size; i++)
-        block[i] = pad;
-}
-
-/* out = HMAC(K, V || suffix). */
-static void hmac(kln_nonces *nonces, uint8_t *out, const uint8_t *suffix, size_t suffix_len) {
-    const kln_hash *hash = nonces->hash;
-    uint8_t input[KLN_MAX_HASH_BLOCK_BYTES + KLN_MAX_HASH_BYTES + sizeof(seed_bytes)];
-    uint8_t inner[KLN_MAX_HASH_BYTES];
-    size_t len = hash->block_size + hash->size;
-
-    pad_key(nonces, input, 0x36);
-    kln_copy(input + hash->block_size, nonces->v, hash->size);
-    kln_copy(input + len, suffix, suffix_len);
-    nonces->failed |= !hash->digest(hash->context, inner, input, len + suffix_len);
-
-    pad_key(nonces, input, 0x5c);
-    kln_copy(input + hash->block_size, inner, hash->size);
-    nonces->failed |= !hash->digest(hash->context, out, input, len);
-
-    kln_wipe(input, len + suffix_len);
-    kln_wipe(inner, sizeof inner);
-}
-
+/* V = HMAC(K, V). */
 static void advance(kln_nonces *nonces) {
-    hmac(nonces, nonces->v, nonces->v, 0);
+    nonces->failed |= !kln_hmac_of(&nonces->k, nonces->v, nonces->v, nonces->k.hash->size);
 }
 
-static void rekey(kln_nonces *nonces, const uint8_t *seed, size_t len) {
-    hmac(nonces, nonces->k, seed, len);
+/* K = HMAC(K, V || separator || seed), and then a new V. The seed is in place already. */
+static void rekey(kln_nonces *nonces, uint8_t separator, size_t seed_len) {
+    const kln_hash *hash = nonces->k.hash;
+    uint8_t key[KLN_MAX_HASH_BYTES];
+    nonces->v[hash->size] = separator;
+    nonces->failed |= !kln_hmac_of(&nonces->k, key, nonces->v, hash->size + 1 + seed_len);
+    kln_hmac_set_key(&nonces->k, hash, key);
+    kln_wipe(key, sizeof key);
     advance(nonces);
 }
 
 kln_status kln_nonces_start(kln_nonces *nonces, const kln_order *order, const kln_scalar *d,
                             const kln_scalar *e, const kln_hash *hash, const kln_random *random) {
+    static const uint8_t zero_key[KLN_MAX_HASH_BYTES];
     if (!hash->digest || !hash->size || hash->size > KLN_MAX_HASH_BYTES ||
         hash->block_size < hash->size || hash->block_size > KLN_MAX_HASH_BLOCK_BYTES)
         return KLN_ERR_HASH;
-    KLN_WIPED(seed_bytes) seed;
-    size_t len = 1 + 2 * order->bytes;
-    kln_scalar_store(order, seed + 1, d);
-    kln_scalar_store(order, seed + 1 + order->bytes, e);
+    nonces->failed = nonces->used = false;
+    kln_hmac_set_key(&nonces->k, hash, zero_key);
+    for (size_t i = 0; i < KLN_MAX_HASH_BYTES; i++)
+        nonces->v[i] = 1;
+
+    uint8_t *seed = nonces->v + hash->size + 1;
+    size_t len = 2 * order->bytes;
+    kln_scalar_store(order, seed, d);
+    kln_scalar_store(order, seed + order->bytes, e);
     if (random) {
         if (!random->fill(random->context, seed + len, KLN_NONCE_EXTRA_BYTES))
             return KLN_ERR_RANDOM;
         len += KLN_NONCE_EXTRA_BYTES;
     }
-    *nonces = (kln_nonces){.hash = hash};
-    for (size_t i = 0; i < hash->size; i++)
-        nonces->v[i] = 1;
-    for (seed[0] = 0; seed[0] < 2; seed[0]++)
-        rekey(nonces, seed, len);
+    rekey(nonces, 0, len);
+    rekey(nonces, 1, len);
     return KLN_OK;
 }
 
 kln_status kln_nonces_next(kln_nonces *nonces, const kln_order *order, kln_scalar *out) {
-    static const uint8_t zero = 0;
     KLN_WIPED(kln_bytes) stream;
-    size_t size = nonces->hash->size;
+    size_t size = nonces->k.hash->size;
     for (int i = 0; i < KLN_MAX_CANDIDATES; i++) {
         if (nonces->used)
-            rekey(nonces, &zero, 1);
+            rekey(nonces, 0, 0);
         nonces->used = true;
         for (size_t have = 0; have < order->bytes; have += size) {
             size_t missing = order->bytes - have;

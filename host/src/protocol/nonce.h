@@ -2,14 +2,15 @@
 #ifndef KLN_PROTOCOL_NONCE_H
 #define KLN_PROTOCOL_NONCE_H
 
-#include "common.h"
+#include "hmac.h"
 
 #define KLN_NONCE_EXTRA_BYTES 32
 
 typedef struct {
-    const kln_hash *hash;
+    kln_hmac k; /* the RFC's K */
+    /* Its V, and behind that what goes into a new K: a byte, the key, the digest and extra data. */
+    uint8_t v[KLN_MAX_HASH_BYTES + 1 + 2 * KLN_MAX_FIELD_BYTES + KLN_NONCE_EXTRA_BYTES];
     bool failed, used;
-    uint8_t k[KLN_MAX_HASH_BYTES], v[KLN_MAX_HASH_BYTES]; /* the RFC's K and V */
 } kln_nonces;
 KLN_DEFINE_WIPE(kln_nonces)
 

@@ -11,13 +11,14 @@
 typedef int64_t kln_limb;
 typedef uint64_t kln_unsigned_limb;
 __extension__ typedef __int128 kln_double_limb;
+#define KLN_LIMB_BITS 62
 #else
 typedef int32_t kln_limb;
 typedef uint32_t kln_unsigned_limb;
 typedef int64_t kln_double_limb;
+#define KLN_LIMB_BITS 30
 #endif
 
-#define KLN_LIMB_BITS (8 * sizeof(kln_limb) - 2)
 #define KLN_LIMB_MASK (((kln_limb)1 << KLN_LIMB_BITS) - 1)
 #define KLN_LIMBS_FOR(bytes) ((8 * (bytes) + 1) / KLN_LIMB_BITS + 1)
 
@@ -32,12 +33,12 @@ typedef struct {
     size_t limbs, bits, bytes;
 } kln_order;
 
+/* Generated, in the order of kln_curves. The limbs of each have room for a field element. */
+extern const kln_order kln_orders[];
+
 extern const kln_scalar kln_scalar_one;
 
-/* n is odd and big-endian, with no leading zero byte. Scalars can hold `capacity` >= len bytes. */
-void kln_order_init(kln_order *order, const uint8_t *n, size_t len, size_t capacity);
-
-/* Reads a big-endian number of at most the order's capacity, without reducing it. */
+/* Reads a big-endian number of at most a field element's length, without reducing it. */
 void kln_scalar_load(kln_scalar *out, const uint8_t *in, size_t len);
 /* Reads the leftmost `bits` bits of a string of any length, without reducing them. */
 void kln_scalar_load_leftmost(kln_scalar *out, const uint8_t *in, size_t len, size_t bits);
@@ -49,6 +50,9 @@ bool kln_scalar_is_zero(const kln_order *order, const kln_scalar *a);
 bool kln_scalar_is_reduced(const kln_order *order, const kln_scalar *a); /* a < n */
 bool kln_scalar_is_key(const kln_order *order, const kln_scalar *a);     /* 0 < a < n */
 void kln_scalar_reduce(const kln_order *order, kln_scalar *out, const kln_scalar *a);
+
+/* From [0, 2n) to [0, n), at much less cost. */
+void kln_scalar_reduce_once(const kln_order *order, kln_scalar *a);
 
 /* These take reduced values. `out` may be an operand. */
 void kln_scalar_add(const kln_order *order, kln_scalar *out, const kln_scalar *a,

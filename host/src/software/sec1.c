@@ -64,6 +64,10 @@ kln_status kln_point_encode(const kln_curve *curve, uint8_t *out, size_t *len,
         out[0] = FORM_INFINITY;
         return KLN_OK;
     }
-    out[0] = compressed ? FORM_COMPRESSED | compression_bit(curve, point) : FORM_UNCOMPRESSED;
-    return kln_point_get(curve, out + 1, compressed ? NULL : out + 1 + width, point);
+    /* `out` may lie over the point, so the form is written last. */
+    unsigned form =
+        compressed ? FORM_COMPRESSED | compression_bit(curve, point) : FORM_UNCOMPRESSED;
+    kln_point_get(curve, out + 1, compressed ? NULL : out + 1 + width, point);
+    out[0] = (uint8_t)form;
+    return KLN_OK;
 }

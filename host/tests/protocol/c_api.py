@@ -25,6 +25,8 @@ COFACTOR, WHOLE_POINT = CONSTANTS["ECDH_COFACTOR"], CONSTANTS["ECDH_WHOLE_POINT"
 HALF_FIELD = CONSTANTS["ECMQV_HALF_FIELD"]
 BIG_ENDIAN, LITTLE_ENDIAN = CONSTANTS["BIG_ENDIAN"], CONSTANTS["LITTLE_ENDIAN"]
 UNTOUCHED = b"\xa5"
+HANDLE_GIVERS = ["curve_by_name", "software", "device_engine", "device_transport"]
+HANDLE_GIVERS += ["system_hash", "system_random"]
 
 FILL = CFUNCTYPE(c_bool, c_void_p, c_void_p, c_size_t)
 DIGEST = CFUNCTYPE(c_bool, c_void_p, c_void_p, c_void_p, c_size_t)
@@ -79,7 +81,7 @@ def hash_from(name, works=lambda: True):
 @cache
 def library():
     loaded = CDLL(str(ROOT / "build/host/toy/libkleinian.so"))
-    for name in ["curve_by_name", "software", "device_engine", "system_hash", "system_random"]:
+    for name in HANDLE_GIVERS:
         getattr(loaded, f"kln_{name}").restype = c_void_p
     return loaded
 

@@ -10,16 +10,17 @@ from .c_api import Api, library, pointer
 
 @pytest.fixture
 def open_api():
-    """Opens "K-163" in software, and "K-163 fast" on the simulated core of that profile."""
+    """Opens "K-163" in software, and "K-163 fast" on the simulated core of that profile, or at
+    an address."""
     devices = []
 
-    def open_one(target):
+    def open_one(target, address=None):
         name, _, profile = target.partition(" ")
-        if not profile:
+        if not profile and not address:
             return Api(name)
-        address = f"sim:{model_path(make_build(curve_by_name(name), profile))}".encode()
+        address = address or f"sim:{model_path(make_build(curve_by_name(name), profile))}"
         device, message = c_void_p(), create_string_buffer(256)
-        status = library().kln_device_open(byref(device), address, message, c_size_t(256))
+        status = library().kln_device_open(byref(device), address.encode(), message, c_size_t(256))
         assert status == 0, message.value
         devices.append(device)
         return Api(name, pointer("device_engine", device))

@@ -8,7 +8,10 @@ from kleinian_builder.toolchain import ROOT
 HERE = Path(__file__).parent
 LLVM = ROOT / ".tools/llvm"
 CLANG = LLVM / "bin/clang"
-PROTOCOL_SOURCES = sorted((ROOT / "host/src/protocol").glob("*.c"))
+PROTOCOL_SOURCES = [
+    *sorted((ROOT / "host/src/protocol").glob("*.c")),
+    ROOT / "build/host/generated/orders.c",
+]
 
 
 def run(*command, timeout=600, **options):

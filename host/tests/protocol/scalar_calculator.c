@@ -1,7 +1,8 @@
-/* Reads lines of "capacity n a b" in hex, and prints a mod n, then a + b, ab and 1/a modulo n. */
+/* Reads lines of "curve a b", and prints a, a + b, ab and 1/a modulo n. Numbers are in hex. */
 #include <stdio.h>
 #include <string.h>
 
+#include "core/curve.h"
 #include "protocol/scalar.h"
 
 static size_t read_hex(uint8_t *out) {
@@ -27,21 +28,19 @@ static void print(const kln_order *order, const kln_scalar *value) {
 }
 
 int main(void) {
-    size_t capacity;
-    while (scanf("%zx", &capacity) == 1) {
-        uint8_t n[KLN_MAX_FIELD_BYTES];
-        kln_order order;
+    char name[16];
+    while (scanf("%15s", name) == 1) {
+        const kln_order *order = &kln_orders[kln_curve_by_name(name)->index];
         kln_scalar a, b, result;
-        kln_order_init(&order, n, read_hex(n), capacity);
-        read_reduced(&order, &a);
-        read_reduced(&order, &b);
-        print(&order, &a);
-        kln_scalar_add(&order, &result, &a, &b);
-        print(&order, &result);
-        kln_scalar_mul(&order, &result, &a, &b);
-        print(&order, &result);
-        kln_scalar_invert(&order, &result, &a);
-        print(&order, &result);
+        read_reduced(order, &a);
+        read_reduced(order, &b);
+        print(order, &a);
+        kln_scalar_add(order, &result, &a, &b);
+        print(order, &result);
+        kln_scalar_mul(order, &result, &a, &b);
+        print(order, &result);
+        kln_scalar_invert(order, &result, &a);
+        print(order, &result);
     }
     return 0;
 }

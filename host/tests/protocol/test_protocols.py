@@ -47,6 +47,7 @@ def test_a_signature_is_the_references_and_verifies_only_as_it_stands(api):
     k = next(reference.nonces(api.model, int.from_bytes(d), DIGEST, "sha256"))
     r, s = reference.sign(api.model, int.from_bytes(d), DIGEST, k)
     assert api.sign(d, DIGEST, hash_from("sha256")) == api.signature(r, s)
+    assert api.sign(d, DIGEST, system_hash("sha256")) == api.signature(r, s)
     assert api.verifies(api.signature(r, s), q, DIGEST)
     assert not api.verifies(api.signature(r, s ^ 1), q, DIGEST)
     assert not api.verifies(api.signature(r ^ 1, s), q, DIGEST)

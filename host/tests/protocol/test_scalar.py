@@ -24,15 +24,16 @@ def test_sums_products_and_inverses_are_right(tmp_path, limbs):
         CLANG,
         tmp_path / "calculator",
         *("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", limbs),
-        *(HERE / "scalar_calculator.c", ROOT / "host/src/protocol/scalar.c"),
+        HERE / "scalar_calculator.c",
+        *(ROOT / f"host/src/protocol/{name}.c" for name in ("scalar", "inverse")),
+        *(ROOT / f"build/host/generated/toy/{name}.c" for name in ("curves", "orders")),
     )
     rng, lines, expected = Random(1), [], []
     for curve in CURVES + TOY_CURVES:
         n, capacity = curve.order, (curve.m + 7) // 8
-        modulus = n.to_bytes((n.bit_length() + 7) // 8).hex()
         values = list(operands(n, capacity, rng))
         for a, b in zip(values, values[:10] + rng.sample(values, len(values) - 10), strict=True):
-            lines.append(f"{capacity:x} {modulus} {a:0{2 * capacity}x} {b:0{2 * capacity}x}")
+            lines.append(f"{curve.name} {a:0{2 * capacity}x} {b:0{2 * capacity}x}")
             expected += [a % n, (a + b) % n, a * b % n, pow(a, -1, n) if a % n else 0]
     assert [
         int(word, 16) for word in output(calculator, input="\n".join(lines)).split()
