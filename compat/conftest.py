@@ -25,8 +25,8 @@ def checkout():
 
 @pytest.fixture(scope="session")
 def run():
-    """Runs a program with the checkout's tools on the path, and returns the finished process."""
-    path = f"{CHECKOUT}/.venv/bin:{os.environ['PATH']}:{CHECKOUT}/.tools/hdl/bin"
+    """Runs a program to its end, with the checkout's `kleinian` and `python` on the path."""
+    path = f"{CHECKOUT}/.venv/bin:{os.environ['PATH']}"
 
     def run(*command, cwd=None, input="", check=True, **variables):
         environment = os.environ | {"PATH": path, "MAKEFLAGS": ""} | variables
