@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -12,9 +13,15 @@ MOST_POLLS = 100
 
 
 @pytest.fixture
-def verilator(run, checkout):
-    path = f"{checkout}/.tools/hdl/bin:{os.environ['PATH']}"
-    return lambda *arguments, cwd: run("verilator", "-Wno-fatal", *arguments, cwd=cwd, PATH=path)
+def verilator(run, checkout, tmp_path):
+    """Runs the pinned Verilator through a link, since it misreads a path with a space."""
+    tools = tmp_path / "hdl"
+    tools.symlink_to(checkout / ".tools/hdl")
+    variables = {
+        "PATH": f"{tools}/bin:{os.environ['PATH']}",
+        "VERILATOR_ROOT": tools / "share/verilator",
+    }
+    return lambda *options, cwd: run("verilator_bin", "-Wno-fatal", *options, cwd=cwd, **variables)
 
 
 def interface(tree):
@@ -49,11 +56,11 @@ def test_the_files_of_an_export(release, export):
 @pytest.fixture
 def board(export, verilator, tmp_path):
     """A function from the bytes of a frame to those of the reply, both in hex."""
-    bench = Path(__file__).with_name("serial_bench.sv")
+    bench = shutil.copy(Path(__file__).with_name("serial_bench.sv"), tmp_path)
     # The run is short, so the time to compile is what counts.
     quickly = ["--output-split", "0", "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"]
     options = ["--binary", "-Mdir", tmp_path, *quickly]
-    verilator(*options, "-f", "kln.f", bench, "--top-module", bench.stem, cwd=export("uart"))
+    verilator(*options, "-f", "kln.f", bench, "--top-module", "serial_bench", cwd=export("uart"))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([tmp_path / "Vserial_bench"], **pipes) as process:
 

@@ -1,9 +1,9 @@
 """Python programs that were written for a release."""
 
-import ast
 import doctest
 import inspect
 import pkgutil
+import re
 from inspect import Parameter
 
 MODULES = ["kleinian", "kleinian.ec", "kleinian.serialization"]
@@ -45,26 +45,27 @@ def describe(name):
     return f"{name}{inspect.Signature(bare)}"
 
 
-def parameters(description):
-    """The names that may be given by position, and each name's default, or None without one."""
-    tree = ast.parse(f"def f({description.partition('(')[2]}: ...").body[0].args
-    names = [argument.arg for argument in tree.args]
-    defaults = [None] * (len(names) - len(tree.defaults)) + tree.defaults + tree.kw_defaults
-    every = zip(names + [argument.arg for argument in tree.kwonlyargs], defaults, strict=True)
-    return names, {name: default and ast.unparse(default) for name, default in every}
+def takes_every_call(new, old):
+    """Whether a function with the parameters `new` takes the calls that one with `old` took."""
+    for place, (name, was) in enumerate(old.items()):
+        if name not in new or was.default not in (Parameter.empty, new[name].default):
+            return False
+        if was.kind != Parameter.KEYWORD_ONLY and list(new).index(name) != place:
+            return False
+        if new[name].kind not in (was.kind, Parameter.POSITIONAL_OR_KEYWORD):
+            return False
+    return all(new[name].default is not Parameter.empty for name in new.keys() - old.keys())
 
 
-def still_serves(old):
-    new = describe(old.replace("(", " ").split()[0])
-    if "(" not in old:
-        return set(old.split()) <= set(new.replace("(", " ").split())
-    (old_order, old_defaults), (order, defaults) = parameters(old), parameters(new)
-    return (
-        order[: len(old_order)] == old_order
-        and all(name in defaults for name in old_defaults)
-        and all(defaults[name] == value for name, value in old_defaults.items() if value)
-        and all(value for name, value in defaults.items() if name not in old_defaults)
-    )
+def still_serves(description):
+    name, parameters, ancestors = re.match(r"([\w.]+)(?:\((.*)\)| < (.*))?", description).groups()
+    value = pkgutil.resolve_name(name)
+    if ancestors:
+        return set(ancestors.split()) <= {base.__name__ for base in value.__mro__[1:]}
+    if parameters is not None:
+        old = inspect.signature(eval(f"lambda {parameters}: None"))
+        return takes_every_call(inspect.signature(value).parameters, old.parameters)
+    return True
 
 
 def test_names_parameters_and_exceptions(pinned):
