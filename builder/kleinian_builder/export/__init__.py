@@ -13,6 +13,7 @@ from kleinian_model.profiles import Build
 from .. import register_map
 from ..generate import generate
 from ..toolchain import ROOT
+from .folder import write_folder
 
 _PREFIX = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,31}")
 TOPS = {"axi": "kln_top", "apb": "kln_apb_top", "uart": "kln_uart_top"}
@@ -31,10 +32,8 @@ def export_core(build: Build, directory: Path, prefix: str = "kln", bus: str = "
     def rename(text: str) -> str:
         return _PREFIXED.sub(lambda match: prefix if match[0] == "kln" else prefix.upper(), text)
 
-    for name, text in _files(build, TOPS[bus]).items():
-        path = directory / rename(name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(rename(text), encoding="utf-8")
+    files = _files(build, TOPS[bus])
+    write_folder(directory, {rename(name): rename(text) for name, text in files.items()})
 
 
 def _files(build: Build, top: str) -> dict[str, str]:

@@ -29,12 +29,12 @@ _PUBLIC_LABELS = (
 _ALGORITHMS = (asn1.EC_PUBLIC_KEY, "1.3.132.1.12", "1.3.132.1.13")  # or id-ecDH, id-ecMQV
 
 # By their first bytes, since other programs write these in BER.
-_CONTAINERS = {
-    rb"\x30.{1,4}\x02\x01\x03\x30": "PKCS#12; convert it with "
-    "`openssl pkcs12 -nodes -in OLD -out NEW`",
-    rb"\x30.{1,4}\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07": "PKCS#7; take its certificates with "
-    "`openssl pkcs7 -print_certs -inform DER -in OLD -out NEW`",
-}
+_PKCS12 = re.compile(rb"\x30.{1,4}\x02\x01\x03\x30", re.DOTALL)
+_PKCS7 = re.compile(rb"\x30.{1,4}\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07", re.DOTALL)
+
+
+class Pkcs12(InputError):
+    """A container that we do not open, and that may hold a private key."""
 
 
 class NoKeyStructure(InputError):
@@ -103,9 +103,13 @@ def _read_pem(
 
 
 def _read_der(der: bytes, passphrase: Passphrase, curve: Curve | None) -> StoredKey:
-    for start, advice in _CONTAINERS.items():
-        if re.match(start, der, re.DOTALL):
-            raise InputError(f"this is {advice}")
+    if _PKCS12.match(der):
+        raise Pkcs12("this is PKCS#12; convert it with `openssl pkcs12 -nodes -in OLD -out NEW`")
+    if _PKCS7.match(der):
+        raise InputError(
+            "this is PKCS#7; convert it with "
+            "`openssl pkcs7 -print_certs -inform DER -in OLD -out NEW`"
+        )
     with asn1.parsing("key"):
         shape = asn1.shape(asn1.checked(der))
         if shape == (SEQUENCE, SEQUENCE):

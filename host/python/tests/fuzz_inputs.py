@@ -32,11 +32,13 @@ def key(data):
 
 
 def read(data):
-    return list(batch.read_batch(io.BufferedReader(io.BytesIO(data)), 21))
+    return batch.read_batch(io.BufferedReader(io.BytesIO(data)), 21)
 
 
 def lines(data):
-    items = read(data)
+    items = []
+    with suppress(InputError):  # an open quote ends the batch
+        items.extend(read(data))
     numbers = [item.line for item in items]
     assert numbers == sorted(set(numbers))
     requests = [item[1:] for item in items if isinstance(item, batch.Request)]

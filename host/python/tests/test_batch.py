@@ -67,6 +67,7 @@ FORMS = {
     "empty cells and rows": rows(",", after=",\n,,"),
     "quotes": rows(",", '"{}"'.format),
     "text formulas": rows(";", '="{}"'.format),
+    "a separator for each line": CLEAN.replace(" ", ";", 1).replace(" ", "\t"),
     "a separator hint": "sep=;\n" + rows(";"),
     "header": f"scalar point\n{CLEAN}",
     "short header": "k,P\n" + rows(","),

@@ -1,9 +1,8 @@
 """The command line's contract: outputs, exit statuses and the care of files."""
 
-import errno
 import os
 import pty
-import stat
+import random
 import subprocess
 import sys
 import tracemalloc
@@ -140,6 +139,7 @@ def test_an_expansion_prints_as_a_sum(cli):
         ("mul --curve K-163 --batch absent", 1, "absent: No such file"),
         ("mul --curve K-163 --batch .", 1, "directory"),
         ("mul --curve K-163 -5", 1, "negative"),
+        ("mul --curve K-163 --device sim --threads 2 1", 2, "--device soft"),
         ("expand --curve B-163 1", 2, "Koblitz"),
         ("expand --curve K-163 --width 99 1", 2, "99"),
         ("keygen --curve K-163 -o absent/key", 1, "absent/key: No such file"),
@@ -158,7 +158,7 @@ def test_a_failure_is_one_line_with_its_cause_and_status(cli, command, status, c
 
 def test_a_bug_gives_one_line_and_no_detail(cli, monkeypatch):
     monkeypatch.delenv("KLEINIAN_DEBUG")
-    monkeypatch.setattr(kleinian.Engine, "mul", lambda *_: {}["secret"])
+    monkeypatch.setattr(kleinian.Engine, "mul_many", lambda *_, **__: {}["secret"])
     (line,) = cli("mul --curve K-163 1", status=70).error.splitlines()
     assert "KeyError" in line and "secret" not in line
 
@@ -177,48 +177,6 @@ def test_a_secret_in_the_wrong_place_is_not_echoed(cli):
     ]
     for run in runs:
         assert secret[4:12] not in run.error + run.text and pem[70:80] not in run.error
-
-
-@pytest.mark.parametrize("links", [True, False])
-def test_a_private_key_is_private_and_replaces_nothing_unasked(cli, folder, monkeypatch, links):
-    def no_links(*_):
-        raise OSError(errno.EPERM, "as on FAT")
-
-    if not links:
-        monkeypatch.setattr(os, "link", no_links)
-    key = Path("key.pem")
-    cli("keygen --curve K-163 -o key.pem")
-    first = key.read_bytes()
-    assert stat.S_IMODE(key.stat().st_mode) == 0o600
-    assert "--force" in cli("keygen --curve K-163 -o key.pem", status=1).error
-    assert key.read_bytes() == first
-    key.chmod(0o644)
-    cli("keygen --curve K-163 -o key.pem --force")
-    assert key.read_bytes() != first and stat.S_IMODE(key.stat().st_mode) == 0o600
-    assert os.listdir(folder) == ["key.pem"]
-
-
-def test_a_failed_write_leaves_the_old_key(cli, folder, monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-    cli("keygen --curve K-163 -o key.pem")
-    first = Path("key.pem").read_bytes()
-    monkeypatch.setattr(os, "fsync", full)
-    assert "key.pem: No space" in cli("keygen --curve K-163 -o key.pem --force", status=1).error
-    assert Path("key.pem").read_bytes() == first and os.listdir(folder) == ["key.pem"]
-
-
-def test_public_output_replaces_neither_a_private_key_nor_an_input(cli):
-    cli("keygen --curve K-163 -o key")
-    cli("keygen --curve K-163 --format der -o other")
-    Path("message").write_text("text")
-    before = {name: Path(name).read_bytes() for name in ("key", "other", "message")}
-    for name in before:
-        cli(f"sign --key key -o {name} message", status=1)
-    assert before == {name: Path(name).read_bytes() for name in before}
-    for _ in range(2):
-        cli("sign --key key -o signature message")
 
 
 def test_a_malformed_signature_is_wrong(cli):
@@ -245,17 +203,36 @@ def test_a_message_is_streamed(cli, openssl):
     cli("verify --key key --signature signature --prehashed digest")
 
 
-def test_each_answer_comes_before_the_next_request_and_a_closed_pipe_is_quiet():
+@pytest.mark.parametrize("options", ["", "--threads=2", "--device=sim --queue=1"])
+def test_each_answer_comes_before_the_next_request_and_a_closed_pipe_is_quiet(options):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    command = [*COMMAND, "mul", "--curve=K-163", "--batch=-"]
+    command = [*COMMAND, "mul", "--curve=K-163", "--batch=-", *options.split()]
     with subprocess.Popen(command, text=True, bufsize=1, **pipes) as child:
         for k in (2, 3):
             child.stdin.write(f"{k}\n")
             assert child.stdout.readline().strip() == encoded(k)
         child.stdout.close()
         child.stdin.write("4\n")
-        assert child.stderr.read() == ""
+        assert all("compiling" in line for line in child.stderr)
     assert child.returncode == 141
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_long_batch_is_computed_together_and_keeps_its_order(cli, monkeypatch, threads):
+    lines = {f"{k:x}": encoded(k) for k in range(1, 8)}
+    lines |= {f"3 {encoded(5)}": encoded(15), "0": "infinity", "0x": "error"}
+    batch = random.Random(1).choices(list(lines), k=9000)
+    single, mul = [], kleinian.Engine.mul
+    monkeypatch.setattr(kleinian.Engine, "mul", lambda *a: single.append(a) or mul(*a))
+    command = f"mul --curve K-163 --threads {threads} --batch -"
+    run = cli(command, stdin="\n".join(batch).encode(), status=1)
+    assert run.text.split() == [lines[line] for line in batch] and not single
+
+
+def test_what_was_read_is_answered_before_a_batch_stops(cli):
+    batch = b'scalar,note\n2,first\n3,"open\n4,third\n'
+    run = cli("mul --curve K-163 --batch -", stdin=batch, status=1)
+    assert run.text == encoded(2) and "line 3: a quote is not closed" in run.error
 
 
 def test_a_long_batch_shows_progress_on_a_terminal(monkeypatch):

@@ -49,6 +49,7 @@ def test_no_batch_breaks_the_reader(folder, runs):
     seeds = [
         f'sep=;\nid;point;scalar\n1;"{point.hex()}";0xAB\n'.encode(),
         f"# note\r\n01 02 {point.hex(' ')}\r\n".encode("utf-16"),
+        b'name,k,other\n"a,\n""b",12,c # d\n#2,34\n',
         f"k,P\n01:02:\n  03\t{point.hex(':')}\n1.5E+9\n".encode(),
     ]
     fuzz("batch", seeds, runs)

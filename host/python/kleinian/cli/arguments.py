@@ -125,6 +125,9 @@ def _mul(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="requests in a device at once; default: as many as fit, but 1 with --json",
     )
+    parser.add_argument(
+        "--threads", type=_positive, metavar="N", help="for a batch in software; default: 1"
+    )
 
 
 def _expand(parser: argparse.ArgumentParser) -> None:
@@ -234,7 +237,7 @@ _COMMANDS = [
     ("mul", "multiply:mul", "Multiply a point.", [_curve, _scalars, _mul, _json, _engine]),
     (
         "expand",
-        "multiply:expand",
+        "expand:expand",
         "Rewrite a scalar as terms sign * tau^a * (tau - mu)^b.",
         [_curve, _scalars, _expand, _json],
     ),

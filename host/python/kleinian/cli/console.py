@@ -1,5 +1,6 @@
 """Exit statuses, messages and progress."""
 
+import os
 import re
 import sys
 import time
@@ -19,7 +20,10 @@ def complain(message: object) -> None:
     text = _KEY_LIKE.sub("[not shown]", str(message))
     line = "".join(letter if letter.isprintable() else " " for letter in text)
     erase = "\r\x1b[K" if sys.stderr.isatty() else ""
-    print(f"{erase}kleinian: {line}", file=sys.stderr, flush=True)
+    try:
+        print(f"{erase}kleinian: {line}", file=sys.stderr, flush=True)
+    except OSError:  # the results and the exit status matter more than the message
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 class Progress:
@@ -31,8 +35,8 @@ class Progress:
         self._enabled = enabled and sys.stderr.isatty()
         self._start = self._shown = time.monotonic()
 
-    def advance(self) -> None:
-        self.count += 1
+    def advance(self, steps: int = 1) -> None:
+        self.count += steps
         if self._enabled and (now := time.monotonic()) - self._shown > 0.25:
             self._shown = now
             rate = self.count / (now - self._start)

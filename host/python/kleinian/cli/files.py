@@ -1,17 +1,15 @@
-"""Reads within limits, and writes so that nothing is lost."""
+"""Opens and reads the inputs of a command."""
 
-import errno
 import io
 import os
+import select
+import stat
 import sys
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from ..errors import InputError
-from .console import UsageError
 
 
 @contextmanager
@@ -23,6 +21,23 @@ def open_input(name: str) -> Iterator[io.BufferedReader]:
         raise InputError("standard input is closed")
     else:
         yield cast(io.BufferedReader, sys.stdin.buffer)
+
+
+def watched(file: io.BufferedReader, before_wait: Callable[[], None]) -> io.BufferedReader:
+    """The same bytes, with a call of `before_wait` whenever a pipe or a terminal has none yet."""
+
+    class Watched(io.RawIOBase):
+        def readable(self) -> bool:
+            return True
+
+        def readinto(self, buffer: Any) -> int:
+            if not select.select([file], [], [], 0)[0]:
+                before_wait()
+            data = file.read1(len(buffer))
+            buffer[: len(data)] = data
+            return len(data)
+
+    return file if file.seekable() else cast(io.BufferedReader, io.BufferedReader(Watched()))
 
 
 @contextmanager
@@ -40,52 +55,9 @@ def read_at_most(name: str, limit: int) -> bytes:
         return file.read(limit + 1)
 
 
-def write_standard_output(data: bytes, binary: bool) -> None:
-    if binary and sys.stdout.isatty():
-        raise UsageError("binary output is not for a terminal: give -o FILE, or a text format")
-    sys.stdout.flush()
-    sys.stdout.buffer.write(data)
-
-
-def write_file(name: str, data: bytes, private: bool, replace: bool) -> None:
-    """The file appears whole or not at all. Only its owner can read a private one."""
-    if os.path.exists(name) and not os.path.isfile(name):
-        Path(name).write_bytes(data)  # a pipe or a device, which a rename would remove
-        return
-    target = Path(os.path.realpath(name) if replace else name)
-    try:
-        descriptor, temporary = tempfile.mkstemp(prefix=".kleinian-", dir=target.parent)
-        try:
-            with open(descriptor, "wb") as file:
-                os.fchmod(descriptor, 0o600 if private else 0o666 & ~_umask())
-                file.write(data)
-                file.flush()
-                os.fsync(descriptor)
-            if replace:
-                os.replace(temporary, target)
-            else:
-                _create(temporary, target)
-        finally:
-            with suppress(FileNotFoundError):
-                os.unlink(temporary)
-    except FileExistsError:
-        raise InputError(f"{name} exists; --force replaces it") from None
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, name) from None
-
-
-def _create(temporary: str, target: Path) -> None:
-    """Unlike a rename, a link fails if the name was taken meanwhile."""
-    try:
-        os.link(temporary, target)
-    except OSError as error:
-        if error.errno not in (errno.EPERM, errno.EOPNOTSUPP):
-            raise
-        target.touch(0o600, exist_ok=False)  # FAT has no links: claim the name instead
-        os.replace(temporary, target)
-
-
-def _umask() -> int:
-    mask = os.umask(0o077)
-    os.umask(mask)
-    return mask
+def is_same_file(name: str, output: str | int) -> bool:
+    """Whether the input of this name, which may be -, is the regular file `output`."""
+    with suppress(OSError):
+        source = os.stat(0 if name == "-" else name)
+        return stat.S_ISREG(source.st_mode) and os.path.samestat(source, os.stat(output))
+    return False

@@ -11,7 +11,7 @@ from .. import asn1, keyfile, pem, raw
 from ..curve import Curve
 from ..engine import software
 from ..errors import InputError, InvalidPoint, PassphraseRequired
-from ..keyfile import MAX_KEY_FILE, NoKeyStructure, StoredKey
+from ..keyfile import MAX_KEY_FILE, NoKeyStructure, Pkcs12, StoredKey
 from ..keys import EllipticCurvePrivateKey, EllipticCurvePublicKey, KeyNotReduced
 from ..serialization import (
     BestAvailableEncryption,
@@ -23,7 +23,8 @@ from ..serialization import (
 from ..text import decode, parse_value
 from .console import UsageError
 from .engines import chosen_curve
-from .files import naming, read_at_most, write_file, write_standard_output
+from .files import is_same_file, naming, read_at_most
+from .output import is_stream, write_file, write_standard_output
 
 BARE_FORMATS = ("raw", "hex")
 _INPUTS = ("key", "peer", "signature", "message", "passphrase_file", "new_passphrase_file")
@@ -184,7 +185,7 @@ def write_output(args: Namespace, data: bytes, format: str, private: bool = Fals
     if args.output in (None, "-"):
         write_standard_output(data, binary=format in ("der", "raw"))
         return
-    if not (private or args.force) and os.path.isfile(args.output):
+    if not (private or args.force or is_stream(args.output)) and os.path.exists(args.output):
         _protect(args)
     write_file(args.output, data, private, replace=args.force or not private)
 
@@ -192,12 +193,12 @@ def write_output(args: Namespace, data: bytes, format: str, private: bool = Fals
 def _protect(args: Namespace) -> None:
     """A public key or a signature replaces an older one, but not what cannot be made again."""
     inputs = (getattr(args, name, None) for name in _INPUTS)
-    if any(name not in (None, "-") and os.path.samefile(str(name), args.output) for name in inputs):
+    if any(name and is_same_file(name, args.output) for name in inputs):
         raise InputError(f"{args.output} is an input of this command; --force replaces it")
     data = read_at_most(args.output, MAX_KEY_FILE)
     try:
         holds_key = keyfile.read_key(data, prefer_private=True).private is not None
     except InputError as error:
-        holds_key = isinstance(error, PassphraseRequired) or b"PRIVATE KEY-----" in data
+        holds_key = isinstance(error, PassphraseRequired | Pkcs12) or "PRIVATE KEY-" in decode(data)
     if holds_key:
         raise InputError(f"{args.output} holds a private key; --force replaces it")

@@ -22,10 +22,11 @@ def setup(args: Namespace) -> None:
 
 def export(args: Namespace) -> None:
     from kleinian_builder.export import export_core  # slow to import
+    from kleinian_builder.export.folder import is_vacant
 
     build = core_build(Curve(args.curve).name, args.profile, dict(args.set))
     directory = Path(args.directory)
-    if not args.force and directory.exists() and any(directory.iterdir()):
+    if not (args.force or is_vacant(directory)):
         raise InputError(f"{directory} is not empty; --force writes into it")
     try:
         export_core(build, directory, args.prefix, args.bus)

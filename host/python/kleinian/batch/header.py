@@ -1,0 +1,79 @@
+"""The header row of a table: its delimiter, and what its columns hold."""
+
+import csv
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from .lines import bare
+
+_SCALAR_NAMES = {"scalar", "scalars", "k", "d", "priv", "private", "secret", "multiplier"}
+_POINT_NAMES = {"point", "points", "p", "q", "pub", "public", "peer", "base"}
+_LABEL_NAMES = {"id", "index", "name", "label", "note", "notes", "comment", "expected", "result"}
+_FILLER_WORDS = {"hex", "key", "sec", "value", "optional", "input"}
+
+_NUMBER = re.compile(r"^[0-9]|[0-9a-f]{8}")
+_COMMENT = re.compile(r'(?<!")#.*')
+_NUMBER_SIGN_COLUMN = re.compile(r"#[,;\t]")
+_NO_HEX_DIGIT = re.compile(r"[g-wyz]|(?<!\b0)x")
+
+
+@dataclass(frozen=True)
+class Header:
+    width: int
+    named: int = 0  # columns; a title, padded with delimiters, has one
+    scalar: int = 0
+    point: int | None = None
+    labels: frozenset[int] = frozenset()  # the columns that are known to hold no operand
+    delimiter: str = ","
+    quoted_rows: bool = False  # each row is one quoted cell, as a spreadsheet saves pasted lines
+
+    def cells(self, lines: Iterable[str], strict: bool = False) -> list[str]:
+        """Of the row that begins in the first line."""
+        rows = csv.reader(
+            lines,
+            delimiter=self.delimiter,
+            quoting=csv.QUOTE_NONE if self.quoted_rows else csv.QUOTE_MINIMAL,
+            skipinitialspace=True,
+            strict=strict,
+        )
+        return next(rows)
+
+
+def read_header(line: str) -> Header | None:
+    """A row is a header only if it reads as one: a mistyped scalar must not vanish."""
+    line = line.lower()
+    if not (_NUMBER_SIGN_COLUMN.match(line) or _NO_HEX_DIGIT.search(_COMMENT.sub("", line))):
+        return None
+    for quoted_rows in (False, True):
+        for delimiter in ",;\t":
+            form = Header(0, delimiter=delimiter, quoted_rows=quoted_rows)
+            names = [bare(cell).partition("#")[0] for cell in form.cells([line])]
+            if len(names) > 1 and (header := _name_columns(form, names)):
+                return header
+    # Spaces part the columns, or there is only one, so that the lines below are plain.
+    first = re.split(r"[,;\t#]", bare(line))[0]
+    words = _words(first)
+    plain = words & _SCALAR_NAMES and words <= _SCALAR_NAMES | _POINT_NAMES
+    return Header(1) if plain and not re.search(r"[0-9]{2}|^[0-9]", line) else None
+
+
+def _name_columns(form: Header, names: list[str]) -> Header | None:
+    if any(_NUMBER.search(name) for name in names):
+        return None
+    words = [_words(name) for name in names]
+    scalars = [i for i, name in enumerate(words) if name and name <= _SCALAR_NAMES]
+    scalars = scalars or [i for i, name in enumerate(names) if name.strip() == "key"]
+    points = [i for i, name in enumerate(words) if name and name <= _POINT_NAMES]
+    if len(scalars) != 1 or len(points) > 1:
+        return None
+    labels = frozenset(i for i, name in enumerate(words) if name and name <= _LABEL_NAMES)
+    point = points[0] if points else None
+    named = sum(map(bool, names))
+    return replace(
+        form, width=len(names), named=named, scalar=scalars[0], point=point, labels=labels
+    )
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[a-z]+", name)) - _FILLER_WORDS

@@ -1,0 +1,110 @@
+"""A table with text gives the scalar of its own column, or an error that names the cause."""
+
+import csv
+import io
+import random
+
+import pytest
+from kleinian.batch import Refusal, Request, read_batch
+from kleinian.errors import InputError
+
+K = "014e323f87f86f071ff367ca12b70b80349883866b"
+P = "03064e1c67bf460fa03abad793c87d02b3196bd3bd65"  # kG
+ALONE, BOTH = (int(K, 16), None), (int(K, 16), bytes.fromhex(P))
+
+
+def read(text):
+    return list(read_batch(io.BufferedReader(io.BytesIO(text.encode())), 21))
+
+
+@pytest.mark.parametrize(
+    ("table", "rows"),
+    [
+        (f'name,scalar\n"Building 4, 12",{K}\n', 1),
+        (f"name,scalar\nBed #2,{K}\n", 1),
+        (f"id,scalar\n#1,{K}\n#2,{K}\n", 2),
+    ],
+)
+def test_the_command_multiplies_by_the_scalars_column(cli, table, rows):
+    run = cli("mul --curve K-163 --compressed --batch -", stdin=table.encode())
+    assert run.text.split() == [P] * rows
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_any_text_may_stand_in_any_column(delimiter, quoting):
+    draw = random.Random(1)
+    pieces = ["Bed", "12", "k", "key", " ", ",", ";", "\t", '"', "\n", " #", "ab:", "\0", "\u8003"]
+    for _ in range(100):
+        names = ["scalar", *draw.sample(["point", "name", "Room, floor"], draw.randint(1, 3))]
+        draw.shuffle(names)
+        file, expected = io.StringIO(), []
+        writer = csv.DictWriter(file, names, "", "ignore", delimiter=delimiter, quoting=quoting)
+        writer.writeheader()
+        for _ in range(5):
+            point = P if "point" in names and draw.getrandbits(1) else ""
+            row = {name: "a" + "".join(draw.choices(pieces, k=4)) for name in names}
+            writer.writerow(row | {"scalar": K, "point": point})
+            expected.append(BOTH if point else ALONE)
+        assert [item[1:] for item in read(file.getvalue())] == expected, file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("table", "requests"),
+    [
+        (f"#,scalar\n1,{K}", [ALONE]),
+        (f",Private key\n0,{K}", [ALONE]),
+        (f"Meter #;key;Location\n7;{K};hall", [ALONE]),
+        ("name,scalar\nkey,beef\nsecret,face", [(0xBEEF, None), (0xFACE, None)]),
+        (f"Secret key,\nname,scalar\nfirst,{K}", [ALONE]),
+        (f"id,scalar # columns\n# 1,{K}\n#note, no row\n2,{K} # one, two", [ALONE]),
+        (f"scalar,point\n#{K},{P}\n{K} {P}\n{K} # one, two\n{K},{P},text", [BOTH, ALONE, BOTH]),
+        (f"id,scalar,point\n1,{K}\n2,{K},{P},,", [ALONE, BOTH]),
+        (f"id,scalar,point\n1,01:4e:\n  {bytes.fromhex(K)[2:].hex(':')},{P}", [BOTH]),
+        (f'"id,scalar"\n"1,{K}"', [ALONE]),
+        (f'id;scalar\n1;="{K}"', [ALONE]),
+        (f"scalar,expected\n{K},{P}", [ALONE]),
+        (f"scalar,Punkt\n{K},{P}", [BOTH]),
+    ],
+)
+def test_a_table_reads_as_meant(table, requests):
+    assert [item[1:] for item in read(table)] == requests
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "good", "cause"),
+    [
+        ("id,scalar", "2", f"1,{K}", "ends before the scalar's column"),
+        ("id,scalar", "2,", f"1,{K}", "column is empty"),
+        ("name,scalar", f"Building 4, 12,{K}", f"1,{K}", "put quotes around"),
+        ("name,scalar,note", f"Building 4, 12,{K},", f"1,{K},", "put quotes around"),
+        ("name,scalar", f"#first,{K}", f"1,{K}", "# begins a comment"),
+        ("id,scalar,base point x", f"1,{K},{P[2:]}", f"1,{K},", "column 3 may hold a point"),
+        ("scalar,point", f"{K},,{P}", K, "column 3 may hold a point"),
+        ("scalar,point", f"{K},#N/A", K, "point is not hex"),
+        ("scalar,name", "#REF!,first", K, "scalar is not hex"),
+        ("", f"{K},#N/A", K, "point is not hex"),
+        ("", f"Bed #2,{K}", K, "header row"),
+        ("", f"first,{K}", K, "header row"),
+        ("", "Keys for line 3", f"name,scalar\nfirst,{K}", "title row"),
+        ("", "id,k,d", K, "one `scalar`"),
+    ],
+)
+def test_a_doubtful_row_is_refused_by_cause_and_the_next_is_read(header, row, good, cause):
+    refusal, request = read(f"{header}\n{row}\n{good}\n")
+    assert refusal.line == 2 and cause in str(refusal.error) and K[4:12] not in str(refusal.error)
+    assert request[1:] == ALONE
+
+
+def test_a_row_that_may_have_been_commented_out_is_not_guessed_at():
+    assert [type(item) for item in read(f"id,scalar\n1,{K}\n#2,{K}")] == [Request, Refusal]
+
+
+def test_a_line_is_counted_as_an_editor_counts_it():
+    assert [item.line for item in read(f'name,k\n"one\ntwo",{K}\nthree,x')] == [2, 4]
+
+
+@pytest.mark.parametrize("rest", [f"{K},b\n", f'{K},"b"\n', f"{K},b\n" * 1000], ids=len)
+def test_an_open_quote_does_not_swallow_rows(rest):
+    with pytest.raises(InputError, match="line 2: a quote is not closed"):
+        read(f'scalar,note\n{K},"a\n{rest}')
