@@ -3,19 +3,26 @@
 import ctypes
 import hashlib
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from cryptography.hazmat.primitives.asymmetric.ec import ECDSA, EllipticCurveSignatureAlgorithm
 from cryptography.hazmat.primitives.asymmetric.utils import Prehashed
-from cryptography.hazmat.primitives.hashes import SHA256, Hash
+from cryptography.hazmat.primitives.hashes import SHA1, SHA256, SHA384, SHA512, Hash
 
-from ._native import CHash, DigestFunction
+from ._native import CHash, DigestFunction, c_name, lib
 from .errors import InputError, Unsupported
 
 HASHES = (
     *("sha1", "sha224", "sha256", "sha384", "sha512", "sha512-224", "sha512-256"),
     *("sha3-224", "sha3-256", "sha3-384", "sha3-512"),
 )
+# hashlib starts these in a fraction of the time.
+_QUICK = {
+    SHA1: hashlib.sha1,
+    SHA256: hashlib.sha256,
+    SHA384: hashlib.sha384,
+    SHA512: hashlib.sha512,
+}
 
 
 class RawDigest(Prehashed):
@@ -40,6 +47,8 @@ def digest_for(data: bytes, scheme: EllipticCurveSignatureAlgorithm) -> tuple[by
         if len(digest) != algorithm.digest_size:
             raise InputError(f"the digest has {len(digest)} bytes, not {algorithm.digest_size}")
         return digest, algorithm._algorithm.name  # Prehashed has no public way to it
+    if quick := _QUICK.get(type(algorithm)):
+        return quick(data).digest(), algorithm.name
     state = Hash(algorithm)
     state.update(data)
     return state.finalize(), algorithm.name
@@ -48,6 +57,8 @@ def digest_for(data: bytes, scheme: EllipticCurveSignatureAlgorithm) -> tuple[by
 @cache
 def c_hash(name: str) -> CHash:
     """For RFC 6979. SHA-256 stands in for a hash that HMAC cannot use."""
+    if in_c := lib.system_hash(c_name(name)):  # a call back into Python takes microseconds
+        return cast(CHash, in_c.contents)
     known = name.replace("-", "_") in hashlib.algorithms_available
     empty = new_hash(name if known else "sha256")
 

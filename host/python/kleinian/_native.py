@@ -117,6 +117,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "field_mul": (_STATUS, *_ON, c_char_p, c_char_p, c_char_p),
     "field_square": (_STATUS, *_ON, c_char_p, c_char_p, c_uint),
     "field_invert": (_STATUS, *_ON, c_char_p, c_char_p),
+    "system_hash": (POINTER(CHash), c_char_p),
     "system_random": (_HANDLE,),
     "keygen": (_STATUS, *_ON, *_OUT, _POINT, _HANDLE),
     "public_key": (_STATUS, *_ON, _POINT, *_IN),

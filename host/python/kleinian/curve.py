@@ -4,10 +4,10 @@ import ctypes
 import struct
 from functools import lru_cache
 from itertools import count, takewhile
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from ._native import MAX_FIELD_BYTES, CPoint, Output, c_name, check, lib
-from .errors import CoordinateOutOfRange, InputError, Unsupported
+from .errors import CoordinateOutOfRange, InputError, Unsupported, WrongType
 
 Scalar: TypeAlias = int | bytes  # bytes are big-endian
 
@@ -20,6 +20,16 @@ class Point(NamedTuple):
 
     x: int
     y: int
+
+
+class Named(Protocol):
+    """A Curve, or one of pyca/cryptography's objects for a curve."""
+
+    @property
+    def name(self) -> str: ...
+
+
+AnyCurve: TypeAlias = Named | str
 
 
 class Curve:
@@ -47,8 +57,8 @@ class Curve:
 
     @property
     def key_size(self) -> int:
-        """The bits of a private key."""
-        return self.order.bit_length()
+        """As in pyca/cryptography: the field's degree, but 570 on B-571."""
+        return 570 if self.name == "sect571r1" else self.degree
 
     @property
     def group_order(self) -> int:
@@ -70,7 +80,7 @@ class Curve:
     def __repr__(self) -> str:
         return f"Curve({self.name!r})"
 
-    def __reduce__(self) -> tuple[type["Curve"], tuple[str]]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Curve, (self.name,)  # the handle is an address in this process
 
     def _scalar(self, k: Scalar) -> tuple[bytes, int]:
@@ -128,5 +138,10 @@ def curves() -> list[Curve]:
 _curve_named = lru_cache(maxsize=64)(Curve)
 
 
-def as_curve(curve: Curve | str) -> Curve:
-    return curve if isinstance(curve, Curve) else _curve_named(curve)
+def as_curve(curve: AnyCurve) -> Curve:
+    if isinstance(curve, Curve):
+        return curve
+    name = curve if isinstance(curve, str) else getattr(curve, "name", None)
+    if isinstance(curve, type) or not isinstance(name, str):
+        raise WrongType("the curve must be a name, or an instance such as ec.SECT163K1()")
+    return _curve_named(name)

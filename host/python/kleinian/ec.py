@@ -3,11 +3,18 @@
 A `backend` argument is accepted and ignored, as it is there.
 """
 
-from cryptography.hazmat.primitives.asymmetric.ec import ECDH, ECDSA
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat._oid import ObjectIdentifier
+from cryptography.hazmat.primitives.asymmetric.ec import (
+    ECDH,
+    ECDSA,
+    EllipticCurve,
+    EllipticCurveSignatureAlgorithm,
+)
 
 from ._hashing import RawDigest
 from ._native import CPoint, Output, check, lib
-from .curve import Curve, Scalar, as_curve
+from .curve import AnyCurve, Scalar, as_curve
 from .engine import Engine, software
 from .keys import (
     EllipticCurvePrivateKey,
@@ -15,6 +22,24 @@ from .keys import (
     EllipticCurvePublicKey,
     EllipticCurvePublicNumbers,
     InvalidSignature,
+)
+from .named_curves import (
+    SECT163K1,
+    SECT163R1,
+    SECT163R2,
+    SECT193R1,
+    SECT193R2,
+    SECT233K1,
+    SECT233R1,
+    SECT239K1,
+    SECT283K1,
+    SECT283R1,
+    SECT409K1,
+    SECT409R1,
+    SECT571K1,
+    SECT571R1,
+    EllipticCurveOID,
+    get_curve_for_oid,
 )
 
 __all__ = [
@@ -34,91 +59,33 @@ __all__ = [
     "SECT409R1",
     "SECT571K1",
     "SECT571R1",
+    "EllipticCurve",
+    "EllipticCurveOID",
     "EllipticCurvePrivateKey",
+    "EllipticCurvePrivateKeyWithSerialization",
     "EllipticCurvePrivateNumbers",
     "EllipticCurvePublicKey",
+    "EllipticCurvePublicKeyWithSerialization",
     "EllipticCurvePublicNumbers",
+    "EllipticCurveSignatureAlgorithm",
     "InvalidSignature",
+    "ObjectIdentifier",
     "RawDigest",
+    "UnsupportedAlgorithm",
     "derive_private_key",
     "ecqv_private_key",
     "ecqv_public_key",
     "generate_private_key",
+    "get_curve_for_oid",
 ]
 
 
-class _ByName(type):
-    """Makes `isinstance(key.curve, SECT163K1)` hold wherever the key came from."""
-
-    name: str
-
-    def __instancecheck__(cls, instance: object) -> bool:
-        return isinstance(instance, Curve) and instance.name == cls.name
-
-
-class _NamedCurve(Curve, metaclass=_ByName):
-    def __init__(self) -> None:
-        super().__init__(self.name)
-
-
-class SECT163K1(_NamedCurve):
-    name = "sect163k1"
-
-
-class SECT163R1(_NamedCurve):
-    name = "sect163r1"
-
-
-class SECT163R2(_NamedCurve):
-    name = "sect163r2"
-
-
-class SECT193R1(_NamedCurve):
-    name = "sect193r1"
-
-
-class SECT193R2(_NamedCurve):
-    name = "sect193r2"
-
-
-class SECT233K1(_NamedCurve):
-    name = "sect233k1"
-
-
-class SECT233R1(_NamedCurve):
-    name = "sect233r1"
-
-
-class SECT239K1(_NamedCurve):
-    name = "sect239k1"
-
-
-class SECT283K1(_NamedCurve):
-    name = "sect283k1"
-
-
-class SECT283R1(_NamedCurve):
-    name = "sect283r1"
-
-
-class SECT409K1(_NamedCurve):
-    name = "sect409k1"
-
-
-class SECT409R1(_NamedCurve):
-    name = "sect409r1"
-
-
-class SECT571K1(_NamedCurve):
-    name = "sect571k1"
-
-
-class SECT571R1(_NamedCurve):
-    name = "sect571r1"
+EllipticCurvePrivateKeyWithSerialization = EllipticCurvePrivateKey
+EllipticCurvePublicKeyWithSerialization = EllipticCurvePublicKey
 
 
 def generate_private_key(
-    curve: Curve | str, backend: object = None, *, engine: Engine | None = None
+    curve: AnyCurve, backend: object = None, *, engine: Engine | None = None
 ) -> EllipticCurvePrivateKey:
     """From the operating system's random source."""
     curve, engine, d = as_curve(curve), engine or software(), Output()
@@ -128,7 +95,7 @@ def generate_private_key(
 
 def derive_private_key(
     private_value: Scalar,
-    curve: Curve | str,
+    curve: AnyCurve,
     backend: object = None,
     *,
     engine: Engine | None = None,

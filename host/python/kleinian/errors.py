@@ -45,3 +45,8 @@ class WrongType(Unsupported, TypeError):
 
 class DeviceError(Error):
     """A device could not be opened, did not answer, or failed its own check."""
+
+
+def require_type(value: object, kind: type, what: str) -> None:
+    if not isinstance(value, kind):
+        raise WrongType(f"the {what} must be of type {kind.__name__}, not {type(value).__name__}")

@@ -11,7 +11,7 @@ from asn1crypto.keys import ECDomainParameters
 from . import asn1, pem
 from .asn1 import BIT_STRING, INTEGER, OCTET_STRING, SEQUENCE
 from .curve import Curve
-from .errors import InputError, PassphraseRequired, UnsupportedKey
+from .errors import InputError, PassphraseRequired, UnsupportedKey, WrongType
 from .parameters import read_curve
 from .text import decode_lines
 
@@ -153,7 +153,9 @@ def _ask(passphrase: Passphrase) -> bytes:
             "the key is encrypted: give its passphrase, "
             "or convert it with `openssl pkey -in OLD -out NEW`"
         )
-    return answer
+    if not isinstance(answer, bytes | bytearray | memoryview):
+        raise WrongType("the password must be bytes")
+    return bytes(answer)
 
 
 def _read_decrypted(der: bytes, curve: Curve | None) -> StoredKey:

@@ -2,24 +2,25 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 from cryptography import exceptions
+from cryptography.hazmat.primitives.asymmetric import ec as pyca
 from cryptography.hazmat.primitives.asymmetric.ec import ECDH, ECDSA
 from cryptography.hazmat.primitives.serialization import (
-    BestAvailableEncryption,
     Encoding,
     KeySerializationEncryption,
-    NoEncryption,
     PrivateFormat,
     PublicFormat,
 )
 
-from . import _native, keyfile, pem, raw
+from . import _native, formats, raw
 from ._hashing import c_hash, digest_for
 from ._native import CPoint, Output, lib
-from .curve import Curve, Point, Scalar, as_curve
+from .curve import AnyCurve, Curve, Point, Scalar, as_curve
 from .engine import Engine, software
-from .errors import InputError, Unsupported
+from .errors import InputError, Unsupported, WrongType, require_type
+from .named_curves import key_curve
 from .raw import ByteOrder
 from .signatures import signature_from_raw, signature_to_raw
 
@@ -38,30 +39,32 @@ class KeyNotReduced(InputError):
         return "{}; {} takes it modulo n".format(*self.args)
 
 
+@pyca.EllipticCurvePublicKey.register
 class EllipticCurvePublicKey:
     """A point of order n. The key's engine checks it here, and runs its operations."""
 
     def __init__(
-        self, curve: Curve | str, point: tuple[int, int] | bytes, engine: Engine | None = None
+        self, curve: AnyCurve, point: tuple[int, int] | bytes, engine: Engine | None = None
     ) -> None:
-        self.curve = as_curve(curve)
+        self.curve = key_curve(curve)
         self.engine = engine or software()
         if isinstance(point, tuple):
             self.engine.check_point(self.curve, point)
             self.point = Point(*point)
         else:
-            self.point = self.engine.decode_point(self.curve, point)
+            self.point = self.engine.decode_point(self.curve, bytes(memoryview(point)))
+        self._in_c = self.curve._to_c(self.point)
 
     @classmethod
     def from_encoded_point(
-        cls, curve: Curve | str, data: bytes, *, engine: Engine | None = None
+        cls, curve: AnyCurve, data: bytes, *, engine: Engine | None = None
     ) -> "EllipticCurvePublicKey":
         return cls(curve, data, engine)
 
     @classmethod
     def from_raw_bytes(
         cls,
-        curve: Curve | str,
+        curve: AnyCurve,
         data: bytes,
         byteorder: ByteOrder = "big",
         *,
@@ -83,13 +86,7 @@ class EllipticCurvePublicKey:
         return EllipticCurvePublicNumbers(*self.point, self.curve)
 
     def public_bytes(self, encoding: Encoding, format: PublicFormat) -> bytes:
-        compressed = format is PublicFormat.CompressedPoint
-        if encoding is Encoding.X962 and (compressed or format is PublicFormat.UncompressedPoint):
-            return self.curve.encode_point(self.point, compressed)
-        if format is not PublicFormat.SubjectPublicKeyInfo:
-            raise Unsupported("the format must be SubjectPublicKeyInfo, or a point with X962")
-        der = keyfile.write_public(self.curve, self.curve.encode_point(self.point))
-        return _armour(encoding, "PUBLIC KEY", der)
+        return formats.public_bytes(self.curve, self.point, encoding, format)
 
     def public_bytes_raw(self, byteorder: ByteOrder = "big", width: int | None = None) -> bytes:
         """x and then y, at the field's width unless told."""
@@ -116,14 +113,19 @@ class EllipticCurvePublicKey:
     def __hash__(self) -> int:
         return hash((self.curve, self.point))
 
+    def __copy__(self) -> Self:
+        return self
+
     def __repr__(self) -> str:
         return f"<EllipticCurvePublicKey on {self.curve.name}>"
 
     def _c_point(self, expected: Curve | None = None) -> CPoint:
-        _require_same(self.curve, expected or self.curve)
-        return self.curve._to_c(self.point)
+        if expected is not None and expected is not self.curve:
+            _require_same(self.curve, expected)
+        return self._in_c
 
 
+@pyca.EllipticCurvePrivateKey.register
 class EllipticCurvePrivateKey:
     """A number d with 0 < d < n. Its operations take the constant-time path of its engine.
 
@@ -132,18 +134,20 @@ class EllipticCurvePrivateKey:
 
     def __init__(
         self,
-        curve: Curve | str,
+        curve: AnyCurve,
         value: Scalar,
         engine: Engine | None = None,
         *,
         reduce: bool = False,
     ) -> None:
-        self.curve = as_curve(curve)
+        self.curve = key_curve(curve)
         self.engine = engine or software()
         self.engine._require_curve(self.curve)
         message = (
             f"the private key is out of range: it must be from 1 to n - 1 on {self.curve.name}"
         )
+        if not isinstance(value, int):
+            value = bytes(memoryview(value))
         try:
             d, length = self.curve._scalar(value)
         except InputError:
@@ -160,7 +164,7 @@ class EllipticCurvePrivateKey:
     @classmethod
     def from_raw_bytes(
         cls,
-        curve: Curve | str,
+        curve: AnyCurve,
         data: bytes,
         byteorder: ByteOrder = "big",
         *,
@@ -191,20 +195,8 @@ class EllipticCurvePrivateKey:
         format: PrivateFormat,
         encryption_algorithm: KeySerializationEncryption,
     ) -> bytes:
-        numbers = (self.curve, self._d[0], self.curve.encode_point(self.public_key().point))
-        plain = isinstance(encryption_algorithm, NoEncryption)
-        if format is PrivateFormat.TraditionalOpenSSL and plain:
-            return _armour(encoding, "EC PRIVATE KEY", keyfile.write_sec1(*numbers))
-        if format is PrivateFormat.PKCS8 and plain:
-            return _armour(encoding, "PRIVATE KEY", keyfile.write_pkcs8(*numbers))
-        if format is PrivateFormat.PKCS8 and isinstance(
-            encryption_algorithm, BestAvailableEncryption
-        ):
-            from .encryption import encrypt_pkcs8  # slow to import
-
-            der = encrypt_pkcs8(keyfile.write_pkcs8(*numbers), encryption_algorithm.password)
-            return _armour(encoding, "ENCRYPTED PRIVATE KEY", der)
-        raise Unsupported("the format must be PKCS8, or TraditionalOpenSSL without encryption")
+        key = (self.curve, self._d[0], self.public_key().point)
+        return formats.private_bytes(*key, encoding, format, encryption_algorithm)
 
     def private_bytes_raw(self, byteorder: ByteOrder = "big", width: int | None = None) -> bytes:
         """The bare number, at the width of n unless told."""
@@ -222,7 +214,7 @@ class EllipticCurvePrivateKey:
         if not isinstance(algorithm, ECDH):
             raise Unsupported("the exchange algorithm must be ECDH")
         flags = _native.ECDH_COFACTOR * cofactor | _native.ECDH_WHOLE_POINT * whole_point
-        secret, peer = Output(), peer_public_key._c_point(self.curve)
+        secret, peer = Output(), _own_public_key(peer_public_key)._c_point(self.curve)
         self.engine._run(lib.ecdh, self.curve, *secret.arguments, *self._d, peer, flags)
         return secret.take()
 
@@ -251,6 +243,9 @@ class EllipticCurvePrivateKey:
             self.engine._run(lib.ecdsa_sign_randomized, self.curve, *arguments, lib.system_random())
         return signature_from_raw(self.curve, signature.take())
 
+    def __copy__(self) -> Self:
+        return self
+
     def __repr__(self) -> str:
         return f"<EllipticCurvePrivateKey on {self.curve.name}>"
 
@@ -267,14 +262,27 @@ class EllipticCurvePublicNumbers:
     y: int
     curve: Curve
 
+    def __post_init__(self) -> None:
+        require_type(self.x, int, "coordinate x")
+        require_type(self.y, int, "coordinate y")
+        object.__setattr__(self, "curve", key_curve(self.curve))
+
     def public_key(self, backend: object = None) -> EllipticCurvePublicKey:
         return EllipticCurvePublicKey(self.curve, (self.x, self.y))
+
+    def __repr__(self) -> str:
+        return f"<EllipticCurvePublicNumbers(curve={self.curve.name}, x={self.x}, y={self.y})>"
 
 
 @dataclass(frozen=True)
 class EllipticCurvePrivateNumbers:
     private_value: int = field(repr=False)
     public_numbers: EllipticCurvePublicNumbers
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.private_value, int | bytes):
+            raise WrongType("the private value must be an integer")
+        require_type(self.public_numbers, EllipticCurvePublicNumbers, "public numbers")
 
     def private_key(self, backend: object = None) -> EllipticCurvePrivateKey:
         key = EllipticCurvePrivateKey(self.public_numbers.curve, self.private_value)
@@ -292,7 +300,11 @@ def _require_same(found: Curve, expected: Curve) -> None:
         raise InputError(f"the keys are on different curves: {expected.name} and {found.name}")
 
 
-def _armour(encoding: Encoding, label: str, der: bytes) -> bytes:
-    if encoding not in (Encoding.PEM, Encoding.DER):
-        raise Unsupported("the encoding must be PEM or DER")
-    return pem.write_block(label, der) if encoding is Encoding.PEM else der
+def _own_public_key(key: object) -> EllipticCurvePublicKey:
+    """A peer's key may also be pyca's, as from a certificate that its version 46 has read."""
+    if isinstance(key, EllipticCurvePublicKey):
+        return key
+    if not isinstance(key, pyca.EllipticCurvePublicKey):
+        raise WrongType("the peer's key must be an EllipticCurvePublicKey")
+    numbers = key.public_numbers()
+    return EllipticCurvePublicKey(numbers.curve, (numbers.x, numbers.y))

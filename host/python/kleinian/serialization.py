@@ -3,12 +3,13 @@
 from cryptography.hazmat.primitives.serialization import (
     BestAvailableEncryption,
     Encoding,
+    KeySerializationEncryption,
     NoEncryption,
     PrivateFormat,
     PublicFormat,
 )
 
-from .curve import Curve, as_curve
+from .curve import AnyCurve, Curve, as_curve
 from .engine import Engine
 from .errors import InputError
 from .keyfile import Passphrase, StoredKey, read_key
@@ -17,6 +18,7 @@ from .keys import EllipticCurvePrivateKey, EllipticCurvePublicKey, require_pair
 __all__ = [
     "BestAvailableEncryption",
     "Encoding",
+    "KeySerializationEncryption",
     "NoEncryption",
     "PrivateFormat",
     "PublicFormat",
@@ -34,12 +36,14 @@ def load_private_key(
     password: Passphrase = None,
     backend: object = None,
     *,
-    curve: Curve | str | None = None,
+    curve: AnyCurve | None = None,
     engine: Engine | None = None,
     reduce: bool = False,
 ) -> EllipticCurvePrivateKey:
     """PKCS#8 or SEC 1, in PEM or DER. `curve`, if given, is the one that the key must be on."""
-    key = private_key_from(read_key(bytes(data), True, password, _optional(curve)), reduce)
+    key = private_key_from(
+        read_key(bytes(memoryview(data)), True, password, _optional(curve)), reduce
+    )
     return key.on(engine) if engine else key
 
 
@@ -47,11 +51,11 @@ def load_public_key(
     data: bytes,
     backend: object = None,
     *,
-    curve: Curve | str | None = None,
+    curve: AnyCurve | None = None,
     engine: Engine | None = None,
 ) -> EllipticCurvePublicKey:
     """SubjectPublicKeyInfo, or the key in a certificate or a request, which is not verified."""
-    stored = read_key(bytes(data), False, None, _optional(curve))
+    stored = read_key(bytes(memoryview(data)), False, None, _optional(curve))
     if stored.private is not None or stored.public is None:
         raise InputError("this is a private key, where a public key is needed")
     return EllipticCurvePublicKey(stored.curve, stored.public, engine)
@@ -66,7 +70,7 @@ def private_key_from(stored: StoredKey, reduce: bool = False) -> EllipticCurvePr
     return key
 
 
-def _optional(curve: Curve | str | None) -> Curve | None:
+def _optional(curve: AnyCurve | None) -> Curve | None:
     return None if curve is None else as_curve(curve)
 
 

@@ -4,7 +4,7 @@ from cryptography.hazmat.primitives.asymmetric import utils
 from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
 
 from . import raw
-from .curve import Curve, as_curve
+from .curve import AnyCurve, as_curve
 from .errors import InputError
 from .raw import ByteOrder
 
@@ -16,13 +16,13 @@ MAX_SIGNATURE = 153  # two numbers of 72 bytes, each with a sign byte, and three
 def decode_dss_signature(signature: bytes) -> tuple[int, int]:
     """Takes DER alone, so that a signature has one encoding."""
     try:
-        return utils.decode_dss_signature(bytes(signature))
+        return utils.decode_dss_signature(bytes(memoryview(signature)))
     except ValueError:
         raise InputError("the signature is damaged: it is not valid DER") from None
 
 
 def signature_to_raw(
-    curve: Curve | str, signature: bytes, byteorder: ByteOrder = "big", width: int | None = None
+    curve: AnyCurve, signature: bytes, byteorder: ByteOrder = "big", width: int | None = None
 ) -> bytes:
     """r and then s, at the width of n unless told."""
     curve = as_curve(curve)
@@ -31,10 +31,12 @@ def signature_to_raw(
     r, s = numbers = decode_dss_signature(signature)
     if not (0 < r < curve.order and 0 < s < curve.order):
         raise InputError(f"the signature is malformed: r or s is out of range for {curve.name}")
+    if width is None:
+        return r.to_bytes(curve.order_bytes, byteorder) + s.to_bytes(curve.order_bytes, byteorder)
     return raw.join(numbers, curve.order_bytes, width, byteorder)
 
 
-def signature_from_raw(curve: Curve | str, data: bytes, byteorder: ByteOrder = "big") -> bytes:
+def signature_from_raw(curve: AnyCurve, data: bytes, byteorder: ByteOrder = "big") -> bytes:
     """DER from r and then s, at the width of n, of the field, or padded further."""
     least = as_curve(curve).order_bytes
     return encode_dss_signature(*raw.split_pair(data, least, byteorder, "signature"))

@@ -88,7 +88,7 @@ def test_a_program_for_pyca_cryptography_runs():
     key, peer = (ec.generate_private_key(ec.SECT283K1()) for _ in range(2))
     pem = key.private_bytes(Encoding.PEM, PrivateFormat.TraditionalOpenSSL, NoEncryption())
     key = serialization.load_pem_private_key(pem, password=None, backend=None)
-    assert isinstance(key, ec.EllipticCurvePrivateKey) and key.key_size == 281
+    assert isinstance(key, ec.EllipticCurvePrivateKey) and key.key_size == 283
     assert isinstance(key.curve, ec.SECT283K1) and not isinstance(key.curve, ec.SECT283R1)
     assert key.exchange(ec.ECDH(), peer.public_key()) == peer.exchange(ec.ECDH(), key.public_key())
 

@@ -16,7 +16,7 @@ from .table import OpenQuote, Table
 __all__ = ["MAX_LINE", "Refusal", "Request", "read_batch"]
 
 _EXCEL_HINT = re.compile(r"sep=?([,;\t].*)?", re.IGNORECASE)
-_WORDS = re.compile(r"(?<![0-9a-fA-F]{2})(?<!0)[^\W\d_a-fA-F]|```")
+_WORDS = re.compile(r"(?<![0-9a-fA-F]{2})(?<!0)[^\W\d_a-fA-F]")
 
 
 class Request(NamedTuple):
