@@ -15,6 +15,14 @@ _FREE_GIGABYTES = 3
 # PATH has no way to hold a colon, and Yosys hands its own path to a shell in double quotes.
 _UNFIT = ':"$`\\\n'
 
+_VERILATOR = """#!/bin/sh
+# In place of Verilator's Perl wrapper, which cannot run from this path.
+bin=$(dirname -- "$(realpath -- "$0")")
+export VERILATOR_ROOT="${VERILATOR_ROOT:-${bin%/*}/share/verilator}"
+ulimit -s unlimited 2>/dev/null
+exec "$bin/verilator_bin" "$@"
+"""
+
 
 def install_tools(name: str) -> Path:
     """Installs tools/pins/conda-NAME.txt, unless that is done, and returns its folder."""
@@ -67,24 +75,21 @@ async def _install(specs: list[str], prefix: Path, downloads: Path) -> None:
 
 
 def _quote_own_paths(prefix: Path) -> None:
-    """Three files use the tools' own path unquoted, which fails if it has a space or a quote."""
+    """Some tools use their own path unquoted, which fails if it has a space or an apostrophe."""
     escaped = re.sub(r"[^\w/.+-]", r"\\\g<0>", str(prefix))
-    for pattern, bare, quoted in (
-        (
-            "bin/verilator",
-            'return "$RealBin/$basename";',
-            'return sh_escape("$RealBin/$basename");',
-        ),
-        ("lib/gcc/*/*/specs", str(prefix), escaped),
-        ("bin/*-conda-*.cfg", str(prefix), escaped),
-    ):
-        for path in prefix.glob(pattern):
-            text = path.read_text()
-            if bare != quoted and bare in text:
-                # A new file, since the old one may be a hard link into rattler's cache.
-                mended = Path(shutil.copy(path, path.with_suffix(".mended")))
-                mended.write_text(text.replace(bare, quoted))
-                mended.replace(path)
+    if escaped == str(prefix):
+        return
+    for path in *prefix.glob("lib/gcc/*/*/specs"), *prefix.glob("bin/*-conda-*.cfg"):
+        _rewrite(path, path.read_text().replace(str(prefix), escaped))
+    for path in prefix.glob("bin/verilator"):
+        _rewrite(path, _VERILATOR)
+
+
+def _rewrite(path: Path, text: str) -> None:
+    """As a new file, since the old one may be a hard link into rattler's cache."""
+    draft = Path(shutil.copy(path, path.with_suffix(".draft")))
+    draft.write_text(text)
+    draft.replace(path)
 
 
 def _explain(error: Exception, directory: Path) -> str:
