@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kleinian_model import converter, datapath
+from kleinian_model.commands import Command
 from kleinian_model.curve import Curve
 from kleinian_model.profiles import Build
 
@@ -15,6 +16,7 @@ ROW_LATENCY = 4  # the same for a row, which comes from block RAM
 
 PRODUCT_BANK, SUM_BANK = 0, 1
 _TEMPORARIES = 8  # at least, in each bank beside the buckets
+_ROW_SUM = 3  # the coordinates that the row-by-row method keeps beside its result
 _BANK_GRAIN = 16  # the depth of a LUT RAM
 
 
@@ -69,7 +71,8 @@ class Machine:
     def bank_sizes(self) -> tuple[int, ...]:
         if not self.parallel:
             return (4 * self.bucket_stride + 2 * _TEMPORARIES,)
-        needs = (3 * self.bucket_stride + _TEMPORARIES, self.bucket_stride + _TEMPORARIES)
+        sums = self.bucket_stride + _ROW_SUM * (Command.ROWS in self.build.commands)
+        needs = (3 * self.bucket_stride + _TEMPORARIES, sums + _TEMPORARIES)
         return tuple(-(-need // _BANK_GRAIN) * _BANK_GRAIN for need in needs)
 
     def bank(self, wanted: int) -> int:

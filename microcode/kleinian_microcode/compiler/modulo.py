@@ -4,6 +4,7 @@ The kernel is the whole loop: it fills and drains with empty terms, whose writes
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import count, product
 
 from ..isa import STAGES, Source
@@ -19,6 +20,9 @@ _UNBOUNDED = -(1 << 30)
 
 # lags[i][j] is the least that operation j's start can exceed operation i's. Row 0 is cycle 0.
 Lags = list[list[int]]
+# For each resource, a bit for each cycle in which it is taken. The kernel stands there twice in a
+# row, so that a use which wraps around its end is still one run of bits.
+Busy = dict[str, int]
 
 
 def schedule_loop(
@@ -32,12 +36,16 @@ def schedule_loop(
     # Keeping terms of one bucket apart doubles the time a pass may take, for an empty term
     # each time that two meet.
     options = [(1.0, False)] + [(1 + 1 / max(machine.buckets, 1), True)] * may_space
+    # Only a bank drops an empty term's writes. So if the loop loads a Frobenius unit, the passes
+    # that fill the pipeline would overwrite what that unit holds, and none may overlap.
+    settings = (setting for operation in lowered.operations for setting in operation.settings)
+    most_stages = 1 if any("load" in setting.values for setting in settings) else STAGES
     shortest = max(*load.values(), _SHORTEST_PASS)
     intervals = range(shortest, limit, 1 + shortest // 16)
     for cost, interval, spaced in sorted((i * f, i, s) for i in intervals for f, s in options):
         if cost >= limit:
             break
-        for stages in range(1, STAGES + 1):
+        for stages in range(1, most_stages + 1):
             lags = _lags(lowered, interval, stages, spaced)
             start = lags and _search(lowered.operations, lags, interval)
             if start:
@@ -80,20 +88,11 @@ def _lags(lowered: Lowered, interval: int, stages: int, spaced: bool) -> Lags | 
 def _search(operations: list[Operation], lags: Lags, interval: int) -> dict[Operation, int] | None:
     tried = count()
 
-    def extend(
-        windows: dict[int, tuple[int, int]], busy: set[tuple[str, int]]
-    ) -> dict[int, int] | None:
+    def extend(windows: dict[int, tuple[int, int]], busy: Busy) -> dict[int, int] | None:
         if not windows:
             return {}
         i = min(windows, key=lambda i: windows[i][1] - windows[i][0])
-        for start in range(windows[i][0], windows[i][1] + 1):
-            needs = {
-                (resource, (start + offset + cycle) % interval)
-                for resource, offset, cycles in operations[i - 1].uses
-                for cycle in range(cycles)
-            }
-            if needs & busy:
-                continue
+        for start in _free_starts(operations[i - 1], *windows[i], busy, interval):
             if next(tried) > _SEARCH_LIMIT:
                 return None
             narrowed = {
@@ -101,12 +100,38 @@ def _search(operations: list[Operation], lags: Lags, interval: int) -> dict[Oper
                 for j, (low, high) in windows.items()
                 if j != i
             }
-            if (rest := extend(narrowed, busy | needs)) is not None:
+            occupied = _occupy(operations[i - 1], start, busy, interval)
+            if (rest := extend(narrowed, occupied)) is not None:
                 return {i: start} | rest
         return None
 
-    found = extend({i: (lags[0][i], -lags[i][0]) for i in range(1, len(lags))}, set())
+    found = extend({i: (lags[0][i], -lags[i][0]) for i in range(1, len(lags))}, {})
     return {operations[i - 1]: found[i] for i in sorted(found)} if found else None
+
+
+def _free_starts(
+    operation: Operation, start: int, latest: int, busy: Busy, interval: int
+) -> Iterator[int]:
+    """It steps past each taken cycle at once, since a narrow multiplier makes the windows wide."""
+    while start <= latest:
+        step = max(
+            (
+                (busy.get(resource, 0) >> (start + offset) % interval & (1 << cycles) - 1)
+                for resource, offset, cycles in operation.uses
+            ),
+            default=0,
+        ).bit_length()
+        if not step:
+            yield start
+        start += step or 1
+
+
+def _occupy(operation: Operation, start: int, busy: Busy, interval: int) -> Busy:
+    busy = dict(busy)
+    for resource, offset, cycles in operation.uses:
+        run = (1 << cycles) - 1 << (start + offset) % interval
+        busy[resource] = busy.get(resource, 0) | run >> interval | run | run << interval
+    return busy
 
 
 def _allocate(schedule: Schedule, lowered: Lowered, free: set[Register]) -> bool:
