@@ -22,6 +22,7 @@ class Curve:
     cofactor: int
     nist: str | None = None
     oid: str | None = None
+    wtls: int | None = None  # its number in WAP's WTLS, which has names and OIDs of its own
 
     @property
     def m(self) -> int:

@@ -20,6 +20,7 @@ def _load(filename: str) -> tuple[Curve, ...]:
             cofactor=row["cofactor"],
             nist=row.get("nist"),
             oid=row.get("oid"),
+            wtls=row.get("wtls"),
         )
         for name, row in rows.items()
     )
@@ -31,11 +32,18 @@ TOY_CURVES = _load("toy_curves.toml")
 
 
 def aliases(curve: Curve) -> list[str]:
-    """The curve's names, in lower case."""
-    if curve.nist is None:
-        return [curve.name]
-    short = curve.nist.lower().replace("-", "")
-    return [curve.name, curve.nist.lower(), short, f"nist{short}"]
+    """The curve's names and OIDs, in lower case."""
+    names = [curve.name]
+    if curve.nist:
+        short = curve.nist.lower().replace("-", "")
+        names += [curve.nist.lower(), short, f"nist{short}"]
+    if curve.name.startswith("sect"):
+        names.append(curve.name.replace("sec", "ansi"))  # X9.63
+    if curve.oid:
+        names.append(curve.oid)
+    if number := curve.wtls:
+        names += [f"wtls{number}", f"wap-wsg-idm-ecid-wtls{number}", f"2.23.43.1.4.{number}"]
+    return names
 
 
 def curve_by_name(name: str) -> Curve:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from kleinian_model.curve import Curve
+from kleinian_model.curves import aliases
 from kleinian_model.k4 import K4_149
 
 from .literals import big_endian, string, struct, words
@@ -22,6 +23,7 @@ def _row(index: int, curve: Curve) -> str:
         name=string(curve.name),
         nist=string(curve.nist),
         oid=string(curve.oid),
+        aliases=string("".join(rf"{name}\000" for name in aliases(curve))),
         a=big_endian(curve.a, field_bytes),
         b=big_endian(curve.b, field_bytes),
         order=big_endian(curve.order, order_bytes),

@@ -19,8 +19,8 @@ typedef struct kln_point {
     uint32_t checked;  /* start it at 0; on k4-149 the library notes here that it knows the order */
 } kln_point;
 
-/* By SEC 2 or NIST name in any letter case: sect163k1, K-163, k163, nistk163. NULL if unknown.
- * The research curve over GF(4^149) is k4-149. */
+/* By its name in SEC 2, NIST, X9.63 or WTLS, in any letter case, or by OID: sect163k1, K-163, k163,
+ * nistk163, ansit163k1, wtls3, 1.3.132.0.1. NULL if unknown. The curve over GF(4^149) is k4-149. */
 KLN_API const kln_curve *kln_curve_by_name(const char *name);
 
 /* The SEC 2 curves in this build, from index 0; NULL past the last. */

@@ -33,7 +33,7 @@ AnyCurve: TypeAlias = Named | str
 
 
 class Curve:
-    """A curve by its SEC 2 or NIST name, in any letter case: sect163k1, K-163, k163, nistk163."""
+    """A curve by any of its names, in any letter case, or its OID: sect163k1, K-163, k163, ..."""
 
     def __init__(self, name: str) -> None:
         handle = lib.curve_by_name(c_name(name.strip()))

@@ -6,18 +6,17 @@ from asn1crypto.keys import ECDomainParameters
 from kleinian_model.curves import curve_by_name
 
 from .curve import Curve, curves
-from .errors import InputError, UnsupportedKey
+from .errors import InputError, Unsupported, UnsupportedKey
 
 
 def read_curve(der: bytes) -> Curve:
     parameters = ECDomainParameters.load(der)
     if parameters.name == "named":
-        for curve in curves():
-            if curve.oid == parameters.chosen.dotted:
-                return curve
-        raise UnsupportedKey(
-            f"the key is on {parameters.native:.40}, not on a binary curve of SEC 2"
-        )
+        try:
+            return Curve(parameters.chosen.dotted)
+        except Unsupported:
+            problem = f"the key is on {parameters.native:.40}, not on a binary curve of SEC 2"
+            raise UnsupportedKey(problem) from None
     if parameters.name == "specified":
         stated = parameters.native
         for curve in curves():

@@ -132,6 +132,7 @@ key.private_bytes(Encoding.PEM, PublicFormat.PKCS1, plain)
 key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, None)
 key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, options.KeySerializationEncryption())
 key.private_bytes(Encoding.DER, PrivateFormat.TraditionalOpenSSL, sesame)
+request.sign(key, hashes.SHA256()).tbs_certrequest_bytes
 locked.splitlines()[:2], locked.splitlines()[2][:22], len(locked)
 load_private(locked, b"sesame").private_numbers() == key.private_numbers()
 load_private(locked, None)
@@ -209,6 +210,7 @@ def objects(name):
         "peer": peer,
         "ecdsa": ec.ECDSA(hashes.SHA256()),
         "signature": key.sign(b"data", rfc_6979(hashes.SHA256())),
+        "request": x509.CertificateSigningRequestBuilder(x509.Name([])),
         "plain": options.NoEncryption(),
         "sesame": sesame,
         "spki": public.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo),

@@ -27,7 +27,10 @@ def encoded(k):
     return "04{x}{y}".format(**coordinates(k))
 
 
-@pytest.mark.parametrize("name", ["sect163k1", "SECT163K1", "K-163", "k163", "NISTK163"])
+@pytest.mark.parametrize(
+    "name",
+    ["sect163k1", "SECT163K1", "K-163", "k163", "NISTK163", "ansit163k1", "1.3.132.0.1", "wtls3"],
+)
 def test_a_curve_goes_by_each_of_its_names(cli, name):
     assert cli(f"mul --curve {name} --json 1234").json == [coordinates(0x1234)]
 

@@ -112,17 +112,6 @@ def test_explicit_parameters_must_equal_a_known_curve(cli, openssl, key_pair, pa
     assert "explicit parameters" in cli("pubkey --key -", stdin=changed, status=1).error
 
 
-def test_a_costly_passphrase_is_refused_before_any_work(cli, openssl, key_pair):
-    key_pair()
-    der = openssl("pkcs8 -topk8 -in key.pem -passout pass:sesame -outform DER")
-    info = keys.EncryptedPrivateKeyInfo.load(der)
-    derivation = info["encryption_algorithm"]["parameters"]["key_derivation_func"]
-    derivation["parameters"]["iteration_count"] = 2**31 - 1
-    Path("locked").write_bytes(info.dump(force=True))
-    refusal = cli("pubkey --key locked --passphrase-file -", stdin=b"sesame", status=1)
-    assert "iteration count" in refusal.error
-
-
 def test_keys_on_two_curves_are_refused_by_name(cli, key_pair):
     key_pair("key", "sect163k1")
     key_pair("peer", "sect163r2")

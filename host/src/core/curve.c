@@ -2,24 +2,20 @@
 
 #include "core/bytes.h"
 
-/* "K-163" also goes by "k163" and "nistk163". */
-static bool is_nist_name(const char *name, const char *nist) {
-    if (kln_same_name(name, nist))
-        return true;
-    const char *rest = name, *prefix = "nist";
-    while (*prefix && kln_lower(*rest) == *prefix)
-        rest++, prefix++;
-    if (*prefix)
-        rest = name;
-    return kln_lower(rest[0]) == kln_lower(nist[0]) && kln_same_name(rest + 1, nist + 2);
+static bool goes_by(const kln_curve *curve, const char *name) {
+    for (const char *alias = curve->aliases; *alias;) {
+        if (kln_same_name(name, alias))
+            return true;
+        while (*alias++) {
+        }
+    }
+    return false;
 }
 
 const kln_curve *kln_curve_by_name(const char *name) {
-    for (size_t i = 0; name && i < kln_curve_count; i++) {
-        const kln_curve *curve = &kln_curves[i];
-        if (kln_same_name(name, curve->name) || (curve->nist && is_nist_name(name, curve->nist)))
-            return curve;
-    }
+    for (size_t i = 0; name && i < kln_curve_count; i++)
+        if (goes_by(&kln_curves[i], name))
+            return &kln_curves[i];
     return NULL;
 }
 

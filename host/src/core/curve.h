@@ -13,6 +13,7 @@ typedef enum kln_family {
 
 struct kln_curve {
     const char *name, *nist, *oid;
+    const char *aliases; /* all that it goes by: each ends in a zero byte, and the last is empty */
     const uint8_t *a, *b, *order;
     uint64_t cofactor;
     uint16_t m, order_bits;

@@ -45,8 +45,8 @@ def _requests(lines: Lines, field_bytes: int) -> Iterator[Request | Refusal]:
     read: Callable[[str, Lines], Operands | None] = plain
     begun = False  # a header counts only before the first request, and a table has one
     for number, line in lines:
-        if not begun and _EXCEL_HINT.fullmatch(bare(line)):
-            continue
+        if line.startswith("```") or (not begun and _EXCEL_HINT.fullmatch(bare(line))):
+            continue  # what Markdown or Excel puts around the lines
         if not begun and (header := read_header(line[:MAX_LINE])):
             read = Table(header, field_bytes).read_row if header.width > 1 else plain
             begun = header.named > 1
