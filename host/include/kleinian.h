@@ -21,6 +21,7 @@
 #endif
 #if __has_include("kleinian/protocol.h")
 #include "kleinian/protocol.h"
+#include "kleinian/zigbee.h"
 #endif
 
 #endif

@@ -9,7 +9,7 @@ from .literals import array, struct, words
 
 def _row(curve: Curve, limb_bits: int) -> str:
     n = curve.order
-    limbs = (8 * ((curve.m + 7) // 8) + 1) // limb_bits + 1  # KLN_LIMBS_FOR a field element
+    limbs = (8 * curve.field.byte_length + 1) // limb_bits + 1  # KLN_LIMBS_FOR a field element
     return struct(
         n=array([words(n, limb_bits)]),
         r_squared=array([words(pow(2, 2 * limbs * limb_bits, n), limb_bits)]),

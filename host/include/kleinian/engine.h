@@ -83,4 +83,9 @@ KLN_API kln_status kln_point_decompress(kln_engine *engine, const kln_curve *cur
 KLN_API kln_status kln_point_decode_on(kln_engine *engine, const kln_curve *curve, kln_point *out,
                                        const uint8_t *sec1, size_t len);
 
+/* kln_point_encode for a public point, which this engine checks and compresses. In firmware that
+ * spares the software arithmetic, and most of the time. */
+KLN_API kln_status kln_point_encode_on(kln_engine *engine, const kln_curve *curve, uint8_t *out,
+                                       size_t *len, const kln_point *point, bool compressed);
+
 #endif

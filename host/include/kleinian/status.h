@@ -43,6 +43,17 @@
     X(KLN_ERR_RANDOM, 35, "the source of randomness failed")                                       \
     X(KLN_ERR_HASH, 36, "the hash is unknown, or the digest has the wrong length")                 \
     X(KLN_ERR_KEY_MISMATCH, 37, "the public key does not belong to the private key")               \
+    /* Zigbee. */                                                                                  \
+    X(KLN_ERR_CERTIFICATE_LENGTH, 40, "a certificate must have 48 or 74 bytes")                    \
+    X(KLN_ERR_CERTIFICATE_FORMAT, 41, "the certificate's type, curve or hash is not suite 2's")    \
+    X(KLN_ERR_SUITE, 42, "the certificate or the curve is of another suite")                       \
+    X(KLN_ERR_ISSUER, 43, "the certificate is from another issuer")                                \
+    X(KLN_ERR_SUBJECT, 44, "the certificate's subject is not its sender")                          \
+    X(KLN_ERR_KEY_USAGE, 45, "the certificate's key usage does not allow this")                    \
+    X(KLN_ERR_MAC, 46, "the peer's MAC is wrong")                                                  \
+    X(KLN_ERR_STEP, 47, "the exchange has ended, or is at another step")                           \
+    X(KLN_ERR_AES, 48, "AES is missing, or failed")                                                \
+    X(KLN_ERR_TOO_LONG, 49, "the message is too long for its hash")                                \
     /* The device failed. Every status from 64 on is of this kind. */                              \
     X(KLN_ERR_TIMEOUT, 64, "the device did not answer in time")                                    \
     X(KLN_ERR_TRANSPORT, 65, "the link to the device failed")                                      \

@@ -1,12 +1,12 @@
 /* Ready-made callbacks. libcrypto is loaded at run time, so that the library builds without
- * OpenSSL's headers, and runs without OpenSSL for a caller that brings its own hash. */
+ * OpenSSL's headers, and runs without OpenSSL for a caller that brings its own callbacks. */
 #if __STDC_HOSTED__
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <sys/random.h>
+#include <unistd.h>
 
-#include <kleinian/protocol.h>
+#include <kleinian/zigbee.h>
 
 #include "core/bytes.h"
 
@@ -47,6 +47,34 @@ static struct {
 };
 #define HASH_COUNT (sizeof hashes / sizeof *hashes)
 
+static struct {
+    const void *cipher; /* AES-128-ECB, once it and all of these are found */
+    void *(*new_context)(void);
+    int (*init)(void *context, const void *cipher, void *engine, const uint8_t *key,
+                const void *iv);
+    int (*update)(void *context, uint8_t *out, int *out_len, const uint8_t *in, int len);
+    void (*free_context)(void *context); /* wipes the key schedule */
+} evp;
+
+static bool encrypt_with_libcrypto(void *unused, uint8_t *out, const uint8_t *key,
+                                   const uint8_t *block) {
+    (void)unused;
+    int len = 0;
+    void *context = evp.new_context();
+    bool done = context && evp.init(context, evp.cipher, NULL, key, NULL) == 1 &&
+                evp.update(context, out, &len, block, KLN_AES_BYTES) == 1;
+    evp.free_context(context);
+    return done && len == KLN_AES_BYTES;
+}
+
+/* From version 3 on, an algorithm that was not fetched is looked up again at every use. */
+static void *find_algorithm(void *library, const char *fetcher, const char *older,
+                            const char *name) {
+    void *(*fetch)(void *, const char *, const char *) = dlsym(library, fetcher);
+    void *(*by_name)(const char *) = dlsym(library, older);
+    return fetch ? fetch(NULL, name, NULL) : by_name ? by_name(name) : NULL;
+}
+
 static void load_libcrypto(void) {
     static const char *const files[] = {"libcrypto.so.3", "libcrypto.so.4", "libcrypto.so.1.1"};
     void *library = NULL;
@@ -54,15 +82,26 @@ static void load_libcrypto(void) {
         library = dlopen(files[i], RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return;
-    /* From version 3 on, an algorithm that was not fetched is looked up again at every use. */
-    void *(*fetch)(void *, const char *, const char *) = dlsym(library, "EVP_MD_fetch");
-    void *(*by_name)(const char *) = dlsym(library, "EVP_get_digestbyname");
     evp_digest = dlsym(library, "EVP_Digest");
-    if (!evp_digest || (!fetch && !by_name))
-        return;
-    for (size_t i = 0; i < HASH_COUNT; i++)
+    for (size_t i = 0; evp_digest && i < HASH_COUNT; i++)
         hashes[i].hash.context =
-            fetch ? fetch(NULL, hashes[i].name, NULL) : by_name(hashes[i].name);
+            find_algorithm(library, "EVP_MD_fetch", "EVP_get_digestbyname", hashes[i].name);
+
+    evp.new_context = dlsym(library, "EVP_CIPHER_CTX_new");
+    evp.init = dlsym(library, "EVP_EncryptInit_ex");
+    evp.update = dlsym(library, "EVP_EncryptUpdate");
+    evp.free_context = dlsym(library, "EVP_CIPHER_CTX_free");
+    if (evp.new_context && evp.init && evp.update && evp.free_context)
+        evp.cipher =
+            find_algorithm(library, "EVP_CIPHER_fetch", "EVP_get_cipherbyname", "aes-128-ecb");
+}
+
+static pthread_once_t loading = PTHREAD_ONCE_INIT;
+
+const kln_aes *kln_system_aes(void) {
+    static const kln_aes aes = {encrypt_with_libcrypto, NULL};
+    pthread_once(&loading, load_libcrypto);
+    return evp.cipher ? &aes : NULL;
 }
 
 static bool same_but_for_hyphens(const char *a, const char *b) {
@@ -77,10 +116,9 @@ static bool same_but_for_hyphens(const char *a, const char *b) {
 }
 
 const kln_hash *kln_system_hash(const char *name) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (name && same_but_for_hyphens(name, "sha256"))
         return kln_sha256();
-    pthread_once(&once, load_libcrypto);
+    pthread_once(&loading, load_libcrypto);
     for (size_t i = 0; name && i < HASH_COUNT; i++)
         if (same_but_for_hyphens(name, hashes[i].name) && hashes[i].hash.context)
             return &hashes[i].hash;

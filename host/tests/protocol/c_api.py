@@ -26,7 +26,7 @@ HALF_FIELD = CONSTANTS["ECMQV_HALF_FIELD"]
 BIG_ENDIAN, LITTLE_ENDIAN = CONSTANTS["BIG_ENDIAN"], CONSTANTS["LITTLE_ENDIAN"]
 UNTOUCHED = b"\xa5"
 HANDLE_GIVERS = ["curve_by_name", "software", "device_engine", "device_transport"]
-HANDLE_GIVERS += ["system_hash", "system_random"]
+HANDLE_GIVERS += ["system_hash", "system_random", "system_aes"]
 
 FILL = CFUNCTYPE(c_bool, c_void_p, c_void_p, c_size_t)
 DIGEST = CFUNCTYPE(c_bool, c_void_p, c_void_p, c_void_p, c_size_t)

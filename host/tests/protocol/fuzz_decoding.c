@@ -11,11 +11,11 @@
 
 #include "../../provider/signature_der.h"
 
-#define CURVES 14
+#define MAX_CURVES 256
 #define REQUIRE(condition) ((condition) ? (void)0 : abort())
 
 static bool openssl_accepts(size_t index, const uint8_t *data, size_t len, uint8_t *uncompressed) {
-    static EC_GROUP *groups[CURVES];
+    static EC_GROUP *groups[MAX_CURVES];
     if (!groups[index])
         groups[index] = EC_GROUP_new_by_curve_name(OBJ_sn2nid(kln_curve_name(kln_curve_at(index))));
     const EC_GROUP *group = groups[index];
@@ -87,7 +87,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len) {
         NULL, fuzz_raw_keys, fuzz_raw_signature, fuzz_der_signature};
     if (len < 2)
         return 0;
-    size_t decoder = data[0] % 4, index = data[1] % CURVES;
+    size_t curves = 0;
+    while (kln_curve_at(curves))
+        curves++;
+    size_t decoder = data[0] % 4, index = data[1] % curves;
     if (decoders[decoder])
         decoders[decoder](kln_curve_at(index), data + 2, len - 2);
     else

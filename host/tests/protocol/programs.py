@@ -12,6 +12,8 @@ PROTOCOL_SOURCES = [
     *sorted((ROOT / "host/src/protocol").glob("*.c")),
     ROOT / "build/host/generated/orders.c",
 ]
+FLAGS = ["-std=gnu11", "-gdwarf-4", "-Wall", "-Wextra", "-Wshadow", "-Werror"]
+FLAGS += [f"-I{ROOT}/host/include", f"-I{ROOT}/host/src"]
 
 
 def run(*command, timeout=600, **options):
@@ -28,8 +30,7 @@ def build(compiler, program, *arguments):
     """Sources among the arguments take the place of the library's own objects."""
     output(
         compiler,
-        *("-std=gnu11", "-gdwarf-4", "-Wall", "-Wextra", "-Wshadow", "-Werror"),
-        *(f"-I{ROOT}/host/include", f"-I{ROOT}/host/src"),
+        *FLAGS,
         *arguments,
         *(ROOT / "build/host/libkleinian.a", "-ldl", "-pthread", "-o", program),
     )

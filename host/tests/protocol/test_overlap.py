@@ -10,7 +10,9 @@ from random import Random
 from typing import NamedTuple
 
 import pytest
+from kleinian_testing.zigbee_cases import case
 
+from . import zigbee_api as zigbee
 from .c_api import (
     BIG_ENDIAN,
     LITTLE_ENDIAN,
@@ -38,11 +40,19 @@ class Out(NamedTuple):
 
 class Apart(NamedTuple):
     """A pointer that cannot lie over another argument: a length or a state that the call both
-    reads and writes, or an input that must outlive the call. Each run gets a new copy."""
+    reads and writes. Each run gets a new copy."""
 
     data: bytes
 
 
+class Kept:
+    """An input that the header says must outlive the call, so that no output may replace it."""
+
+    def __init__(self, address):
+        self._as_parameter_ = address
+
+
+NO_STATUS = ("mmo_start", "mmo_update")
 HANDLES = ("kln_engine", "kln_curve", "kln_device")
 POINT, DIGEST = Out(sizeof(Point), 4), bytes(range(32))
 
@@ -86,13 +96,14 @@ class Rows:
         three, statuses = c_size_t(3), Apart(bytes(12))
         scalars, points = Apart(d + e + self.f), Apart(p.data + q.data + self.r.data)
         terms = Out(4 * 192, 2), Apart(bytes(c_size_t(192)))
-        return {
+        return self.zigbee() | {
             "point_decode": (curve, POINT, *sized(self.sec1)),
             "point_decode_on": (*on, POINT, *sized(b"\3" + x.data)),
             "point_decode_on hybrid": (*on, POINT, *sized(self.hybrid())),
             "point_decompress": (*on, POINT, x, True),
             "point_encode": (curve, *room(43), p, False),
             "point_encode compressed": (curve, *room(22), p, True),
+            "point_encode_on": (*on, *room(22), p, True),
             "point_set": (curve, POINT, x, y),
             "point_get": (curve, number, number, p),
             "mul": (*on, POINT, *sized(d), q),
@@ -136,6 +147,33 @@ class Rows:
             "device_open": (Out(8, 8), In(b"sim:absent\0"), Out(200), c_size_t(200)),
         }
 
+    def zigbee(self):
+        on, known, aes = self.on, case(1), pointer("system_aes")
+        own, peer, block, curve = known.own, known.peer, Out(16), self.api.curve
+        self.identity = zigbee.identity(known.ca_public, own.certificate, own.private)
+        side = zigbee.Side(Api("K-163"), "initiator", self.identity, own.ephemeral_private)
+        waiting = Apart(side.state.raw)
+        side.receive(peer.certificate, peer.ephemeral_public)
+        cipher = copy_of(aes, sizeof(zigbee.Aes))
+        start = *on, Out(zigbee.EXCHANGE_BYTES, 8), *room(22), 0, Kept(byref(self.identity))
+        certificate, ca = sized(peer.certificate), sized(known.ca_public)
+        message = *certificate, *sized(peer.ephemeral_public), In(peer.subject)
+        request = In(bytes(zigbee.parse(peer.certificate))), self.p, *sized(self.d)
+        parties = (In(zigbee.party(party)) for party in (own, peer))
+        library().kln_mmo_start(mmo := create_string_buffer(zigbee.MMO_BYTES), aes)
+        return {
+            "mmo_start": (Out(zigbee.MMO_BYTES, 8), Kept(aes)),
+            "mmo_update": (Apart(mmo.raw), *sized(DIGEST)),
+            "zigbee_parse": (Out(sizeof(zigbee.Fields), 8), *certificate),
+            "zigbee_public_key": (*on, POINT, *certificate, *ca, 0, cipher),
+            "zigbee_issue": (*on, *room(48), *room(21), *request, cipher, self.random),
+            "zigbee_start": (*start, self.random),
+            "zigbee_start_with_key": (*start, *sized(self.e)),
+            "zigbee_receive": (*on, waiting, block, *message),
+            "zigbee_confirm": (Apart(side.state.raw), block, *sized(peer.mac)),
+            "zigbee_derive": (curve, Out(64), In(known.Z), *parties, cipher),
+        }
+
     def hybrid(self):
         plain = Api("K-163")
         return bytes([4 + plain.encode(plain.decode(self.sec1), True)[0]]) + self.sec1[1:]
@@ -168,7 +206,7 @@ def run(name, arguments, over=None):
             arena[offset : offset + len(argument.data)] = argument.data
         passed.append(byref(arena, offset) if isinstance(argument, In | Out | Apart) else argument)
     before = arena.raw
-    status = getattr(library(), f"kln_{name}")(*passed)
+    status = getattr(library(), f"kln_{name}")(*passed) * (name not in NO_STATUS)
     places = [
         (offset, a.size) for offset, a in zip(offsets, arguments, strict=True) if isinstance(a, Out)
     ]
@@ -217,5 +255,5 @@ def test_every_exported_call_with_an_output_and_an_input_has_a_row(open_api):
     assert set(rows) == {name for name, roles in declared.items() if {"in", "out"} <= set(roles)}
     for name, row in rows.items():
         for role, argument in zip(declared[name], row, strict=True):
-            kinds = {"in": In | Apart, "out": Out | Apart, None: int | c_size_t | c_void_p}
+            kinds = {"in": In | Apart | Kept, "out": Out | Apart, None: int | c_size_t | c_void_p}
             assert isinstance(argument, kinds[role]), name

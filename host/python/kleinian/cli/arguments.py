@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from kleinian_model.profiles import PROFILES
 
+from . import zigbee_arguments
 from .console import UsageError
 
 _KEY_FORMATS = ("pem", "der", "raw", "hex")
@@ -233,6 +234,10 @@ def _bench(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quick", action="store_true", help="a short, rough run")
 
 
+def _zigbee(parser: argparse.ArgumentParser) -> None:
+    zigbee_arguments.add_commands(parser, _key, _public_output, _json, _engine)
+
+
 _COMMANDS = [
     ("mul", "multiply:mul", "Multiply a point.", [_curve, _scalars, _mul, _json, _engine]),
     (
@@ -247,6 +252,7 @@ _COMMANDS = [
     ("ecdh", "protocols:ecdh", "Print a shared secret in hex.", [_key, _ecdh, _engine]),
     ("sign", "protocols:sign", "Sign a file.", [_key, _message, _sign, _output, _pad, _engine]),
     ("verify", "protocols:verify", "Check a signature.", [_key, _verify, _message, _engine]),
+    ("zigbee", "", "Work with Zigbee Smart Energy certificates and exchanges.", [_zigbee]),
     ("export", "tools:export", "Write a core's sources for another design.", [_curve, _export]),
     ("setup", "tools:setup", "Fetch the simulator.", []),
     ("info", "engines:info", "Describe an engine.", [_any_curve, _json, _engine]),

@@ -27,7 +27,10 @@ from .files import is_same_file, naming, read_at_most
 from .output import is_stream, write_file, write_standard_output
 
 BARE_FORMATS = ("raw", "hex")
-_INPUTS = ("key", "peer", "signature", "message", "passphrase_file", "new_passphrase_file")
+_INPUTS = (
+    *("key", "peer", "signature", "message", "passphrase_file", "new_passphrase_file"),
+    *("certificate", "ca", "ephemeral_key"),
+)
 
 
 def check_options(args: Namespace, formats: Iterable[str | None]) -> None:
