@@ -12,6 +12,8 @@ from .locking import locked
 from .toolchain import INSTALLED, ROOT, ToolError, tools_directory
 
 _FREE_GIGABYTES = 3
+# The pins that are for another processor, and run under an emulator.
+_FOREIGN = {"aarch64": "linux-aarch64"}
 # PATH has no way to hold a colon, and Yosys hands its own path to a shell in double quotes.
 _UNFIT = ':"$`\\\n'
 
@@ -41,7 +43,7 @@ def install_tools(name: str) -> Path:
         _say(f"installing {', '.join(pins.split())} from conda-forge into {prefix}")
         downloads = prefix.with_suffix(".downloads")
         try:
-            asyncio.run(_install(pins.split(), prefix, downloads))
+            asyncio.run(_install(pins.split(), prefix, downloads, _FOREIGN.get(name)))
         except Exception as error:  # rattler's errors share no base class
             raise ToolError(_explain(error, prefix.parent)) from None
         _quote_own_paths(prefix)
@@ -61,17 +63,25 @@ def check_place() -> None:
         )
 
 
-async def _install(specs: list[str], prefix: Path, downloads: Path) -> None:
-    from rattler import Gateway, VirtualPackage, install, solve  # slow to import
+async def _install(specs: list[str], prefix: Path, downloads: Path, platform: str | None) -> None:
+    from rattler import Gateway, Platform, VirtualPackage, install, solve  # slow to import
 
     cache = Path(os.environ.get("RATTLER_CACHE_DIR") or downloads)
+    target = Platform(platform) if platform else Platform.current()
     records = await solve(
         [os.environ.get("KLEINIAN_CONDA_CHANNEL") or "conda-forge"],
         specs,
         gateway=Gateway(cache_dir=cache / "repodata"),
+        platforms=[target, "noarch"],
         virtual_packages=VirtualPackage.detect(),
     )
-    await install(records, prefix, cache_dir=cache / "pkgs", show_progress=sys.stderr.isatty())
+    await install(
+        records,
+        prefix,
+        cache_dir=cache / "pkgs",
+        platform=target,
+        show_progress=sys.stderr.isatty(),
+    )
 
 
 def _quote_own_paths(prefix: Path) -> None:

@@ -1,7 +1,8 @@
 /* Scalar multiplication on binary elliptic curves, in software or on a Kleinian core.
  *
  * Rules for every call:
- * - Arguments come in the order engine, curve, outputs, inputs. An output may alias an input.
+ * - Arguments come in the order engine, curve, outputs, inputs. An output may alias an input,
+ *   except in a batch.
  * - A call that fails leaves its outputs as they were.
  * - Numbers in byte strings are big-endian.
  * - Points are public: the time of a call may depend on an input point.
@@ -20,6 +21,7 @@
 #include "kleinian/device.h"
 #endif
 #if __has_include("kleinian/protocol.h")
+#include "kleinian/batch.h"
 #include "kleinian/protocol.h"
 #include "kleinian/zigbee.h"
 #endif

@@ -2,7 +2,7 @@
  * two separate products, and their very lazy reduction against a full one. */
 #include "study.h"
 
-#if KLN_X86
+#if CARRYLESS && LANES == 1
 
 #include "software/kernel/field.h"
 
@@ -199,5 +199,9 @@ const study STUDY = {
 };
 
 END_OF_TARGET
+
+#else
+
+const study STUDY = {.backend = ""};
 
 #endif

@@ -1,7 +1,7 @@
 /* Shift-and-add against multiply-and-add, after a product and in a run of squarings. */
 #include "study.h"
 
-#if KLN_X86
+#if CARRYLESS
 
 #include "software/kernel/field.h"
 
@@ -51,5 +51,9 @@ const study STUDY = {
 };
 
 END_OF_TARGET
+
+#else
+
+const study STUDY = {.backend = ""};
 
 #endif

@@ -12,7 +12,7 @@ from kleinian_model.curve import Curve
 from kleinian_model.curves import CURVES, TOY_CURVES, curve_by_name
 from kleinian_model.k4 import K4_149
 
-from . import bench, curve_table, fields, groups, orders
+from . import backends, bench, curve_table, fields, groups, orders
 from .literals import HEADER
 
 
@@ -50,7 +50,7 @@ def main() -> None:
     arguments = parser.parse_args()
     # kln_curve_at needs the SEC 2 curves first.
     curves = sorted(arguments.curve or (*CURVES, K4_149), key=lambda curve: curve.oid is None)
-    _write(arguments.directory, _sources(curves, curves))
+    _write(arguments.directory, _sources(curves, curves) | backends.sources())
     if not arguments.curve:
         _write(arguments.directory / "toy", _sources((*curves, *TOY_CURVES), TOY_CURVES))
         _write(arguments.directory / "bench", bench.sources())

@@ -1,11 +1,11 @@
-"""The table kln_groups of software/context.h, and all that it points to."""
+"""The tables kln_groups and kln_backends, and all that the first points to."""
 
 from collections.abc import Sequence
 from functools import cache
 
 from kleinian_model.curve import Curve
 
-from . import converter, fields, koblitz
+from . import backends, converter, fields, koblitz
 from .literals import array, struct
 
 _PREAMBLE = """\
@@ -15,11 +15,6 @@ _PREAMBLE = """\
 #define IF_FULL(pointer) pointer
 #else
 #define IF_FULL(pointer) NULL
-#endif
-#if KLN_X86
-#define IF_X86(pointer) pointer
-#else
-#define IF_X86(pointer) NULL
 #endif
 
 """
@@ -32,6 +27,7 @@ def source(curves: Sequence[Curve]) -> str:
     return "".join(
         (
             _PREAMBLE,
+            backends.table(),
             *map(fields.descriptor, dict.fromkeys(curve.field for curve in curves)),
             "#if KLN_FULL\n",
             *map(koblitz.digit_sets, sizes),
@@ -62,7 +58,7 @@ def _group(curve: Curve) -> str:
         tau = koblitz.tau(curve, q, f"&converter_{name}" if q == 2 else "NULL")
         tables += f"static const kln_tau tau_{name} = {tau};\n"
     members = struct(
-        field=f"&field_{field.m}",
+        field=f"&field_{fields.name_of(field)}",
         coefficients=struct(
             a=constant(curve.a),
             b=constant(curve.b),

@@ -7,7 +7,7 @@ from kleinian_model.k4 import K4_149
 from kleinian_model.tau import delta
 
 from .literals import array, boolean, struct
-from .ring import Element, Part, digit_set, short_basis
+from .ring import DigitSet, Element, Part, digit_set, short_basis
 
 LIMB_BITS = 28
 WIDTHS = {2: range(2, 9), 4: range(2, 5)}
@@ -37,6 +37,7 @@ def digit_sets(q: int) -> str:
             root=digits.root,
             values=f"(const uint64_t[]){array(fours)}",
             steps=f"(const kln_digit_step[]){array(steps or ['{0}'])}",
+            shares=array(_shares(digits) if digits.bits == 5 else [0]),
         )
         text += f"static const kln_digit_set digits_{q}_{width} = {members};\n"
     return text
@@ -77,6 +78,15 @@ def tau(curve: Curve, q: int, converter: str) -> str:
         widths=array(map(width, WIDTHS[q])),
         converter=converter,
     )
+
+
+def _shares(digits: DigitSet) -> list[int]:
+    conjugate = Element(digits.q, 1, -1) ** (digits.width - 1)
+    signed = [*(-value for value in reversed(digits.values)), *digits.values]
+    wide = [value * conjugate for value in signed]
+    rows = [[e.x // 16 + 2 for e in wide], [e.y // 16 + 2 for e in wide]]
+    assert all(0 <= share < 4 for row in rows for share in row)
+    return [sum(share << 2 * i for i, share in enumerate(row)) for row in rows]
 
 
 def _part(part: Part) -> str:

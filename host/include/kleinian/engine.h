@@ -58,11 +58,15 @@ KLN_API kln_status kln_double_mul_method(kln_engine *engine, const kln_curve *cu
                                          const uint8_t *v, size_t v_len, const kln_point *q,
                                          const char *method);
 
+/* No batch call takes more stack than this on a software engine. */
+#define KLN_BATCH_STACK_BYTES 131072
+
 /* `count` products by one method: out[i] is scalar i, at k + i * k_len, times points[i], or times G
- * if `points` is NULL. `out` may be `points` itself.
+ * if `points` is NULL.
  *
  * each[i] receives the status of product i, and the call returns the first failure. A product that
- * fails leaves its out[i] as it was, and spoils no other. `each` may be NULL. */
+ * fails leaves its out[i] as it was, and spoils no other. `each` may be NULL. `out` may be `points`
+ * itself; any other overlap with an output gives KLN_ERR_ARGUMENT, and nothing is written. */
 KLN_API kln_status kln_mul_batch(kln_engine *engine, const kln_curve *curve, kln_point *out,
                                  kln_status *each, const uint8_t *k, size_t k_len,
                                  const kln_point *points, size_t count, const char *method);

@@ -9,7 +9,8 @@
  * the engine gives KLN_ERR_BACKEND. */
 KLN_API kln_engine *kln_software(void);
 
-/* "portable", "avx" or "avx2". NULL if unknown, or if this processor cannot run it. */
+/* By the name that kln_engine_name gives, such as "portable". NULL if unknown, or if this processor
+ * cannot run it. */
 KLN_API kln_engine *kln_backend_by_name(const char *name);
 
 /* The back ends that run here, fastest first, from index 0; NULL past the last. */

@@ -38,6 +38,19 @@ void kln_batch_run_one(kln_engine *engine, kln_batch *batch, size_t index) {
     kln_wipe(&result, sizeof result);
 }
 
+static bool starts_within(const kln_array *a, const kln_array *b) {
+    return a->start && b->start && a->count && a->size &&
+           (uintptr_t)a->start - (uintptr_t)b->start < b->count * b->size;
+}
+
+bool kln_outputs_are_apart(const kln_array *arrays, size_t outputs, size_t count) {
+    for (size_t i = 0; i < outputs; i++)
+        for (size_t j = i + 1; j < count; j++)
+            if (starts_within(&arrays[i], &arrays[j]) || starts_within(&arrays[j], &arrays[i]))
+                return false;
+    return true;
+}
+
 kln_status kln_batch_refuse(kln_status *each, size_t count, kln_status status) {
     for (size_t i = 0; each && i < count; i++)
         each[i] = status;
@@ -80,6 +93,12 @@ static kln_status run(kln_engine *engine, const kln_curve *curve, kln_point *out
 kln_status kln_mul_batch(kln_engine *engine, const kln_curve *curve, kln_point *out,
                          kln_status *each, const uint8_t *k, size_t k_len, const kln_point *points,
                          size_t count, const char *method) {
+    const kln_array arrays[] = {{out, count, sizeof *out},
+                                {each, count, sizeof *each},
+                                {k, count, k_len},
+                                {points == out ? NULL : points, count, sizeof *points}};
+    if (!kln_outputs_are_apart(arrays, 2, 4))
+        return KLN_ERR_ARGUMENT;
     return run(engine, curve, out, each, k, k_len, NULL, 0, points, count, method,
                points ? KLN_OP_MUL : KLN_OP_MUL_BASE);
 }

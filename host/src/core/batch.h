@@ -30,6 +30,16 @@ void kln_batch_report(kln_batch *batch, size_t index, kln_status status, const k
 /* Runs job `index` as a single call, and reports it. */
 void kln_batch_run_one(kln_engine *engine, kln_batch *batch, size_t index);
 
+/* An argument of a batch call. A null one takes no room. */
+typedef struct kln_array {
+    const void *start;
+    size_t count, size;
+} kln_array;
+
+/* Whether none of the first `outputs` arrays overlaps another array. A batch writes its first
+ * results before it has read its last inputs. */
+bool kln_outputs_are_apart(const kln_array *arrays, size_t outputs, size_t count);
+
 /* For a fault of the whole call: gives every job this status, and returns it. */
 kln_status kln_batch_refuse(kln_status *each, size_t count, kln_status status);
 

@@ -36,6 +36,11 @@ void kln_copy(void *to, const void *from, size_t len) {
 
 #endif
 
+__attribute__((noinline)) void kln_wipe_stack(size_t depth) {
+    uint8_t stack[depth];
+    kln_wipe(stack, depth);
+}
+
 void kln_words_from_bytes(uint32_t *words, size_t count, const uint8_t *bytes, size_t len) {
     kln_wipe(words, count * sizeof *words);
     for (size_t i = 0; i < len; i++)

@@ -6,6 +6,9 @@
 
 void kln_copy(void *to, const void *from, size_t len);
 
+/* Called from the frame that called the work, this covers its locals and the compiler's spills. */
+void kln_wipe_stack(size_t depth);
+
 /* Between `len` big-endian bytes and little-endian words, in constant time. */
 void kln_words_from_bytes(uint32_t *words, size_t count, const uint8_t *bytes, size_t len);
 void kln_words_to_bytes(uint8_t *bytes, size_t len, const uint32_t *words);

@@ -3,17 +3,21 @@
 #define KLN_SOFTWARE_CONTEXT_H
 
 #include "core/curve.h"
-#include "core/engine.h"
+#include "software/backend.h"
 #include "software/kernel.h"
 #include "software/once.h"
 
-#define KLN_MAX_CHAIN 14
+#define KLN_MAX_CHAIN 16
 
-/* The table of a linear map, built at its first use: 16 elements for each nibble of its input. */
+/* The tables of a linear map, built at its first use. */
 typedef struct kln_map {
     unsigned squarings; /* 0 for the half-trace */
     kln_once *once;
-    kln_block *table;
+    /* For public input: the images of the 16 values of each nibble. */
+    kln_block *by_nibbles;
+    /* For secret input: the image of each bit. Of every 32 bits, those of 15 and 31 come first,
+     * with their blocks in turns, then those of 14 and 30, and so on. */
+    kln_block *by_bits;
 } kln_map;
 
 typedef struct kln_field {
@@ -25,7 +29,7 @@ typedef struct kln_field {
     uint8_t chain[KLN_MAX_CHAIN], chain_steps;
     const kln_map *maps;
     size_t map_count;
-    const kln_kernel *kernels[KLN_BACKENDS];
+    const kln_kernel *const *kernels; /* in the order of kln_backends */
 } kln_field;
 
 typedef struct kln_group {

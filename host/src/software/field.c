@@ -107,10 +107,13 @@ static void build_map(const kln_context *c, const kln_map *map) {
             c->kernel->square(&image, &image, map->squarings);
         else
             half_trace(c, &image, &image);
-        kln_block *rows = map->table + bit / 4 * 16 * blocks;
+        kln_block *rows = map->by_nibbles + bit / 4 * 16 * blocks;
         unsigned known = blocks << bit % 4;
         for (unsigned i = 0; i < known; i++)
             rows[known + i] = rows[i] ^ image.block[i % blocks];
+        kln_block *pair = map->by_bits + (bit / 32 * 16 + 15 - bit % 16) * 2 * blocks;
+        for (unsigned i = 0; i < blocks; i++)
+            pair[2 * i + bit / 16 % 2] = image.block[i];
     }
 }
 
@@ -126,7 +129,10 @@ static bool apply_map(const kln_context *c, kln_fe *r, const kln_fe *a, unsigned
         }
         if (!kln_once_done(map->once))
             return false;
-        (secrecy == KLN_SECRET ? c->kernel->map : c->kernel->map_vartime)(r, a, map->table);
+        if (secrecy == KLN_SECRET)
+            c->kernel->map(r, a, map->by_bits);
+        else
+            c->kernel->map_vartime(r, a, map->by_nibbles);
         return true;
     }
     return false;
@@ -139,7 +145,7 @@ static bool apply_map(const kln_context *c, kln_fe *r, const kln_fe *a, unsigned
 static void multisquare_in_base_field(const kln_context *c, kln_fe *r, const kln_fe *a,
                                       unsigned times, kln_secrecy secrecy) {
     /* Below this, squarings are faster than a pass over the table. */
-    unsigned worthwhile = (secrecy == KLN_SECRET ? 5 : 2) * c->field->degree / 60 + 4;
+    unsigned worthwhile = (secrecy == KLN_SECRET ? 3 : 2) * c->field->degree / 60 + 4;
     if (times < worthwhile || !apply_map(c, r, a, times, secrecy))
         c->kernel->square(r, a, times);
 }

@@ -2,9 +2,19 @@
 #ifndef KLN_SOFTWARE_KERNEL_H
 #define KLN_SOFTWARE_KERNEL_H
 
+#include <kleinian/curve.h>
+
 #include "software/types.h"
 
-typedef enum kln_backend { KLN_PORTABLE, KLN_AVX, KLN_AVX2, KLN_BACKENDS } kln_backend;
+/* The regular expansions that run in lanes have 8 digits up to sign, 4 squarings apart. */
+#define KLN_LANES_ROW 8
+#define KLN_LANES_SQUARINGS 4
+
+/* The requests of a batch that run in step, and the stack that they may take. */
+#define KLN_MAX_LANES 64
+#define KLN_LANES_BYTES (72 * 1024)
+
+struct kln_context;
 
 /* A result may alias an operand. Where there are two, the first must not alias the operands of
  * the second. Everything runs in constant time unless its name says otherwise. */
@@ -41,9 +51,20 @@ typedef struct kln_kernel {
     void (*select)(kln_projective *r, const kln_projective *table, size_t count, size_t index);
     void (*store)(kln_projective *table, size_t count, size_t index, const kln_projective *p);
 
-    /* A linear map, from a table of the images of each value of each nibble. */
-    void (*map)(kln_fe *r, const kln_fe *a, const kln_block *table);
-    void (*map_vartime)(kln_fe *r, const kln_fe *a, const kln_block *table);
+    /* For Koblitz curves only. Takes sums[0] through low[count - 1] to low[0] by Horner's rule, and
+     * sums[1] through high. The row has KLN_LANES_ROW points. */
+    void (*horner_in_two_streams)(const kln_coefficients *curve, kln_projective sums[2],
+                                  const kln_affine *row, const int8_t *low, const int8_t *high,
+                                  size_t count);
+
+    /* For Koblitz curves only. Multiplies 1 to most_lanes points, which come with Z = 1. */
+    void (*multiply_in_lanes)(const struct kln_context *c, kln_projective *points,
+                              uint8_t (*k)[KLN_MAX_FIELD_BYTES], size_t count);
+    size_t most_lanes;
+
+    /* A linear map, from one of the two tables of a kln_map. */
+    void (*map)(kln_fe *r, const kln_fe *a, const kln_block *by_bits);
+    void (*map_vartime)(kln_fe *r, const kln_fe *a, const kln_block *by_nibbles);
 #endif
 } kln_kernel;
 

@@ -49,6 +49,7 @@ enum {
         }                                                                                          \
     }
 
+#define TWO_STREAMS {{"regular-s2", SECRET | ALL, 0}, kln_regular_two_streams, NULL, {0}}
 #define KIM_KIM NAF("naf-kk", true)
 #define LOPEZ_DAHAB NAF("naf-ld", false)
 
@@ -70,6 +71,7 @@ static const kln_software_method koblitz_curves[] = {
     TNAF("tnaf-w4", 4, 1),
     TNAF("tnaf-w3", 3, 1),
     TNAF("tnaf-w2", 2, 1),
+    TWO_STREAMS,
     LEFT("regular", 5),
     RIGHT("regular-rtl", 5),
     LEFT("regular-w6", 6),
@@ -90,10 +92,10 @@ static const kln_software_method koblitz4_curves[] = {
     END,
 };
 
-static const kln_software_method *list_for(kln_backend backend, const kln_curve *curve) {
+static const kln_software_method *list_for(const kln_backend *backend, const kln_curve *curve) {
     if (curve->family != KLN_FAMILY_RANDOM)
         return curve->family == KLN_FAMILY_KOBLITZ ? koblitz_curves : koblitz4_curves;
-    if (backend != KLN_PORTABLE)
+    if (backend->carryless)
         return random_curves;
     return kln_groups[curve->index]->coefficients.a.kind == KLN_ONE ? portable_a_one
                                                                     : portable_any_a;
@@ -101,7 +103,7 @@ static const kln_software_method *list_for(kln_backend backend, const kln_curve 
 
 #else
 
-static const kln_software_method *list_for(kln_backend backend, const kln_curve *curve) {
+static const kln_software_method *list_for(const kln_backend *backend, const kln_curve *curve) {
     static const kln_software_method only_ladder[] = {LADDER, END};
     (void)backend;
     (void)curve;
@@ -110,10 +112,9 @@ static const kln_software_method *list_for(kln_backend backend, const kln_curve 
 
 #endif
 
-const kln_software_method *kln_software_method_at(kln_backend backend, const kln_curve *curve,
-                                                  size_t index) {
-    const kln_software_method *method = list_for(backend, curve);
+const kln_method *kln_software_method_at(kln_engine *engine, const kln_curve *curve, size_t index) {
+    const kln_software_method *method = list_for((const kln_backend *)engine, curve);
     for (; index && method->method.name; index--)
         method++;
-    return method->method.name ? method : NULL;
+    return method->method.name ? &method->method : NULL;
 }

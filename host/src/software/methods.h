@@ -26,6 +26,7 @@ typedef void kln_multiply_jointly(const kln_context *c, kln_projective *r,
 
 kln_multiply kln_ladder, kln_comb, kln_kleinian;
 kln_multiply kln_regular_left_to_right, kln_regular_right_to_left, kln_regular_base;
+kln_multiply kln_regular_two_streams;
 kln_multiply_jointly kln_naf, kln_tnaf;
 
 typedef struct kln_software_method {
@@ -34,9 +35,6 @@ typedef struct kln_software_method {
     kln_multiply_jointly *jointly;
     kln_options options;
 } kln_software_method;
-
-const kln_software_method *kln_software_method_at(kln_backend backend, const kln_curve *curve,
-                                                  size_t index);
 
 /* Whether kP is neutral, for any point on the curve with x != 0. */
 bool kln_order_divides(const kln_context *c, const kln_affine *p, const uint8_t *k, size_t k_len);

@@ -23,9 +23,11 @@ static bool in_subgroup(const kln_context *c, const kln_affine *p) {
     if (c->curve->cofactor == 2)
         return true;
     if (c->curve->cofactor == 4) {
-        /* The halves have x^2 = y + lambda*x + x. Here Tr(x) = 0, so Tr(y) = Tr(u). */
+        /* The halves have x^2 = y + lambda*x + x, where lambda^2 + lambda = x + a. Here Tr(x) = 0,
+         * so Tr(y) = Tr(u). */
         kln_fe t;
-        kln_fe_solve(c, &t, &p->x, KLN_PUBLIC);
+        kln_fe_add(c, &t, &p->x, &c->group->coefficients.a.value);
+        kln_fe_solve(c, &t, &t, KLN_PUBLIC);
         kln_fe_mul(c, &t, &t, &p->x);
         kln_fe_add(c, &t, &t, &p->u);
         return !kln_fe_trace(c, &t);
@@ -95,15 +97,21 @@ void kln_affine_store(const kln_context *c, kln_point *out, const kln_affine *p)
     kln_vouch_for(c->curve, out);
 }
 
-void kln_projective_store(const kln_context *c, kln_point *out, const kln_projective *p,
-                          kln_secrecy secrecy) {
+void kln_projective_store_with(const kln_context *c, kln_point *out, const kln_projective *p,
+                               const kln_fe *inverse) {
     kln_affine affine;
-    kln_fe inverse, squared;
-    kln_fe_invert(c, &inverse, &p->z, secrecy);
-    kln_fe_square(c, &squared, &inverse);
-    c->kernel->mul2(&affine.x, &p->x, &inverse, &affine.u, &p->u, &squared);
+    kln_fe squared;
+    kln_fe_square(c, &squared, inverse);
+    c->kernel->mul2(&affine.x, &p->x, inverse, &affine.u, &p->u, &squared);
     kln_affine_store(c, out, &affine);
     out->infinity = kln_fe_zero_mask(c, &p->z) & 1;
+}
+
+void kln_projective_store(const kln_context *c, kln_point *out, const kln_projective *p,
+                          kln_secrecy secrecy) {
+    kln_fe inverse;
+    kln_fe_invert(c, &inverse, &p->z, secrecy);
+    kln_projective_store_with(c, out, p, &inverse);
 }
 
 void kln_projective_set(kln_projective *r, const kln_affine *p) {

@@ -13,6 +13,10 @@ void kln_affine_store(const kln_context *c, kln_point *out, const kln_affine *p)
 void kln_projective_store(const kln_context *c, kln_point *out, const kln_projective *p,
                           kln_secrecy secrecy);
 
+/* The same, given 1/Z, or 0 if p is neutral. */
+void kln_projective_store_with(const kln_context *c, kln_point *out, const kln_projective *p,
+                               const kln_fe *inverse);
+
 /* Records that a point has order n, on a curve where that is costly to check. */
 void kln_vouch_for(const kln_curve *curve, kln_point *p);
 

@@ -9,12 +9,6 @@
 /* A freestanding build has the portable back end and the ladder, and no tables. */
 #define KLN_FULL __STDC_HOSTED__
 
-#if KLN_FULL && defined(__x86_64__)
-#define KLN_X86 1
-#else
-#define KLN_X86 0
-#endif
-
 #define KLN_MAX_BLOCKS 5
 
 typedef uint64_t kln_block __attribute__((vector_size(16)));

@@ -95,6 +95,8 @@ class Rows:
         sign = *on, *room(42), *sized(d), *sized(DIGEST), self.hash
         three, statuses = c_size_t(3), Apart(bytes(12))
         scalars, points = Apart(d + e + self.f), Apart(p.data + q.data + self.r.data)
+        signed = (self.api.sign(k, k, system_hash("sha256")) for k in (d, e, self.f))
+        signatures = Apart(b"".join(signed)), c_size_t(42)
         terms = Out(4 * 192, 2), Apart(bytes(c_size_t(192)))
         return self.zigbee() | {
             "point_decode": (curve, POINT, *sized(self.sec1)),
@@ -138,6 +140,8 @@ class Rows:
             "public_key_from_raw": (curve, POINT, In(self.sec1[1:]), width, BIG_ENDIAN),
             "public_key_to_raw": (curve, Out(48), c_size_t(24), p, LITTLE_ENDIAN),
             "ecdh": (*on, *room(42), *sized(d), q, WHOLE_POINT),
+            "ecdh_batch": (*on, *room(63), statuses, scalars, width, points, three, 0),
+            "ecdsa_verify_batch": (*on, statuses, *signatures, points, scalars, width, three),
             "ecmqv": (*on, *room(21), *sized(d), *sized(e), q, self.r, p, 0),
             "ecdsa_sign": sign,
             "ecdsa_sign_randomized": (*sign, self.random),

@@ -1,5 +1,5 @@
-/* Every method against the portable ladder, from several threads that race to build the tables.
- * Buffers have their exact sizes, for AddressSanitizer. */
+/* Every method against the portable ladder, and the batches, from several threads that race to
+ * build the tables. Buffers have their exact sizes, for AddressSanitizer. */
 #include <pthread.h>
 
 #include "program.h"
@@ -50,10 +50,55 @@ static void check_scalar(const uint8_t *k, size_t len) {
     check_encoding(&expected, false);
 }
 
+/* Signs with each key and agrees with each public key, and then spoils one of each. */
+static void check_protocol_batches(uint8_t *d, kln_point *keys, kln_status *each, size_t count) {
+    size_t d_len = kln_curve_order_bytes(curve), width = kln_curve_field_bytes(curve);
+    size_t len = count * width, signature_len = 2 * d_len;
+    uint8_t *secrets = malloc(len), *signatures = malloc(count * signature_len);
+    uint8_t secret[KLN_MAX_FIELD_BYTES];
+    shorten_keys(d, curve);
+    REQUIRE(!kln_mul_batch(engine, curve, keys, NULL, d, d_len, NULL, count, "secret"));
+    for (size_t i = 0; i < count; i++)
+        REQUIRE(!kln_ecdsa_sign(engine, curve, signatures + i * signature_len, &signature_len,
+                                d + i * d_len, d_len, d + i, 1, kln_sha256()));
+    REQUIRE(
+        !kln_ecdsa_verify_batch(engine, curve, each, signatures, signature_len, keys, d, 1, count));
+    keys[1].y[0] ^= 1;
+    REQUIRE(kln_ecdh_batch(engine, curve, secrets, &len, each, d, d_len, keys, count, 0) ==
+            KLN_ERR_OFF_CURVE);
+    REQUIRE(!kln_ecdh(engine, curve, secret, &width, d + 2 * d_len, d_len, &keys[2], 0));
+    REQUIRE(!each[2] && !memcmp(secret, secrets + 2 * width, width));
+    free(secrets);
+    free(signatures);
+}
+
+static void check_batches(uint64_t seed) {
+    size_t count = batch_size(curve), len = kln_curve_field_bytes(curve);
+    uint8_t *k = malloc(count * len);
+    kln_point *points = malloc(count * sizeof *points), *out = malloc(count * sizeof *out), one;
+    kln_status *each = malloc(count * sizeof *each);
+    fill(k, count * len, seed);
+    REQUIRE(!kln_mul_batch(engine, curve, points, each, k, len, NULL, count, "public"));
+    memset(k, 0, len);
+    REQUIRE(!kln_mul_batch(engine, curve, out, each, k, len, points, count, "secret"));
+    for (size_t i = 0; i < count; i++)
+        REQUIRE(!kln_mul_vartime(engine, curve, &one, k + i * len, len, &points[i]) &&
+                same(&one, &out[i]));
+    fill(k, count * len, seed);
+    if (kln_curve_oid(curve))
+        check_protocol_batches(k, points, each, count);
+    free(k);
+    free(points);
+    free(out);
+    free(each);
+}
+
 /* The threads take random scalars; then all ones, zero, and random ones that are short. */
 static void *work(void *argument) {
     uint64_t thread = (uintptr_t)argument;
     pthread_barrier_wait(&start);
+    if (thread == 0 && rounds)
+        check_batches(rounds);
     for (uint64_t round = 0; round < rounds; round++) {
         size_t len = round == 1 && thread == 2 ? 3 : kln_curve_field_bytes(curve);
         uint8_t *k = malloc(len);

@@ -23,9 +23,28 @@ static inline const kln_curve *curve_at(size_t index) {
     return kln_curve_at(index - 1) ? kln_curve_by_name("k4-149") : NULL;
 }
 
+/* Enough for every use of the lanes, and odd, so that one lane has no request of its own. The
+ * random curves have no lanes. */
+enum { MOST_REQUESTS = 49 };
+
+static inline size_t batch_size(const kln_curve *curve) {
+    return kln_curve_is_koblitz(curve) ? MOST_REQUESTS : 3;
+}
+
+static inline void fill_with_generator(kln_point *points, const kln_curve *curve) {
+    for (size_t i = 0; i < batch_size(curve); i++)
+        points[i] = *kln_curve_generator(curve);
+}
+
 static inline void fill(uint8_t *bytes, size_t len, uint64_t seed) {
     while (len--) {
         seed = seed * 6364136223846793005u + 1442695040888963407u;
         *bytes++ = (uint8_t)(seed >> 56);
     }
+}
+
+/* Makes random strings of the order's width into private keys. */
+static inline void shorten_keys(uint8_t *keys, const kln_curve *curve) {
+    for (size_t i = 0; i < batch_size(curve); i++)
+        keys[i * kln_curve_order_bytes(curve)] = 0;
 }

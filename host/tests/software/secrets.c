@@ -33,6 +33,29 @@ static void check_field(kln_engine *engine, const kln_curve *curve, const kln_po
     REQUIRE(kln_field_trace(engine, curve, out, x) == KLN_OK);
 }
 
+static void check_batches(kln_engine *engine, const kln_curve *curve) {
+    static uint8_t k[MOST_REQUESTS * KLN_MAX_FIELD_BYTES], secrets[sizeof k];
+    static kln_point points[MOST_REQUESTS], out[MOST_REQUESTS];
+    size_t count = batch_size(curve), width = kln_curve_field_bytes(curve), len = sizeof secrets;
+    fill_with_generator(points, curve);
+    fill(k, sizeof k, 2);
+    shorten_keys(k, curve);
+    HIDE(k, sizeof k);
+    const size_t counts[] = {2, count}; /* without the lanes, and with them */
+    for (size_t i = 0; i < 4; i++) {
+        memset(out, 0, sizeof out);
+        REQUIRE(!kln_mul_batch(engine, curve, out, NULL, k, width, i % 2 ? points : NULL,
+                               counts[i / 2], "secret"));
+        REQUIRE(IS_HIDDEN(out[counts[i / 2] - 1].x));
+    }
+    if (kln_curve_oid(curve)) {
+        memset(secrets, 0, sizeof secrets);
+        REQUIRE(!kln_ecdh_batch(engine, curve, secrets, &len, NULL, k, kln_curve_order_bytes(curve),
+                                points, count, KLN_ECDH_COFACTOR));
+        REQUIRE(IS_HIDDEN(&secrets[len - 1]));
+    }
+}
+
 static unsigned check_curve(kln_engine *engine, const kln_curve *curve, bool leak) {
     uint8_t k[KLN_MAX_FIELD_BYTES];
     size_t len = kln_curve_field_bytes(curve);
@@ -55,6 +78,7 @@ static unsigned check_curve(kln_engine *engine, const kln_curve *curve, bool lea
     if (kln_curve_is_koblitz(curve))
         REQUIRE(kln_mul_tau(engine, curve, &out, k, k + len / 2, len / 2, g, "secret") == KLN_OK);
     check_field(engine, curve, &out);
+    check_batches(engine, curve);
     return count;
 }
 

@@ -2,7 +2,6 @@
 
 import ctypes as c
 import random
-from functools import cache
 
 import pytest
 from kleinian_model import converter
@@ -10,37 +9,8 @@ from kleinian_model.curves import CURVES, KOBLITZ_CURVES, TOY_CURVES
 from kleinian_model.k4 import K4_149, derive_generator
 from kleinian_model.profiles import make_build
 
-MUL, MUL_BASE, DOUBLE_MUL = 2, 4, 8
-
-
-def on(*curves):
-    return pytest.mark.parametrize("curve", curves, ids=lambda curve: curve.name)
-
-
-@cache
-def doublings(curve):
-    """2^i G, for multiples that are cheap enough in Python."""
-    points = [curve.generator]
-    for _ in range(curve.order.bit_length()):
-        points.append(curve.add(points[-1], points[-1]))
-    return points
-
-
-@cache
-def multiple(curve, k):
-    k %= curve.order
-    if k > curve.order // 2:
-        return curve.negate(multiple(curve, -k))
-    total = None
-    for i, point in enumerate(doublings(curve)):
-        total = curve.add(total, point) if k >> i & 1 else total
-    return total
-
-
-def scalars(curve):
-    n, bits, rng = curve.order, 8 * curve.field.byte_length, random.Random(curve.name)
-    edges = [*range(20), *range(n - 20, n + 3), 2 * n, 2**bits - 1, 1 << bits - 1]
-    return edges + [rng.getrandbits(bits) for _ in range(2)]
+from .c_library import DOUBLE_MUL, MUL, MUL_BASE
+from .reference import all_multiples, frobenius, multiple, on, scalars
 
 
 @on(*CURVES, K4_149)
@@ -81,9 +51,7 @@ def test_every_method_adds_two_products(engine, curve):
 
 
 def check_all_scalars(engine, curve, limit):
-    multiples = [None]
-    for _ in range(curve.order - 1):
-        multiples.append(curve.add(multiples[-1], curve.generator))
+    multiples = all_multiples(curve)
     for method in engine.methods():
         function, point = ("mul_method", [curve.generator])
         if method not in engine.methods(MUL):
@@ -125,10 +93,6 @@ def test_the_group_laws_hold(engine, curve):
 def test_a_short_scalar_has_leading_zeros(portable, curve):
     assert portable.call("mul", b"\x01\x02", curve.generator) == multiple(curve, 0x102)
     assert portable.call("mul", b"", curve.generator) is None
-
-
-def frobenius(curve, point):
-    return curve.frobenius(point, 2 if curve is K4_149 else 1)
 
 
 def mul_tau(engine, r0, r1, length, point, method="secret"):

@@ -2,84 +2,40 @@
 
 import json
 import os
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
+from kleinian_builder.toolchain import ROOT
+from kleinian_codegen.backends import BACKENDS
 
-HERE = Path(__file__).parent
-ROOT = HERE.parents[2]
-LLVM = ROOT / ".tools/llvm"
-CLANG = LLVM / "bin/clang"
-FLAGS = [
-    *("-std=gnu11", "-Wall", "-Wextra", "-Wshadow", "-Wmissing-prototypes", "-Werror"),
-    *(f"-I{ROOT}/host/include", f"-I{ROOT}/host/src"),
-]
-BACKENDS = ["portable", "avx", "avx2"]
-NO_BACKEND = 77
+from .programs import (
+    CLANG,
+    FLAGS,
+    HERE,
+    LLVM,
+    NO_BACKEND,
+    PRESENT,
+    Build,
+    library_sources,
+    run,
+    succeed,
+)
 
 # Both reductions, both cofactors, all three families, and each kind of coefficient.
 SOME = ["sect163k1", "sect163r1", "sect233k1", "sect233r1", "k4-149"]
 CURVE_SETS = [pytest.param(SOME, id="some"), pytest.param([], id="all", marks=pytest.mark.slow)]
 
 
-def run(*command, **options):
-    return subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
-
-
-def succeed(*command, **options):
-    result = run(*command, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
-def library_sources(directory, curves):
-    chosen = [f"--curve={curve}" for curve in curves]
-    generator = sys.executable, "-m", "kleinian_codegen", directory, *chosen
-    succeed(*generator)
-    own = (
-        path for part in ("core", "software") for path in (ROOT / "host/src" / part).rglob("*.c")
-    )
-    return [*directory.glob("*.c"), *own]
-
-
-class Build:
-    """The library as shipped, or compiled afresh if there are flags for that."""
-
-    def __init__(self, directory, compiler="cc", flags=(), curves=()):
-        self.directory, self.curves = directory, len(curves) or 15
-        self.command = [compiler, *FLAGS, *flags]
-        self.objects = [ROOT / "build/host/libkleinian.a"]
-        if flags:
-            succeed(*self.command, "-c", *library_sources(directory, curves), cwd=directory)
-            self.objects = list(directory.glob("*.o"))
-
-    def link(self, name, *flags):
-        program, headers = self.directory / name, f"-idirafter{LLVM}/include"
-        inputs = HERE / f"{name}.c", *self.objects
-        succeed(*self.command, headers, *flags, *inputs, "-pthread", "-o", program)
-        return program
-
-    def passes(self, *command, backends=BACKENDS, arguments=(), **options):
-        for backend in backends:
-            result = run(*command, backend, *arguments, **options)
-            if result.returncode == NO_BACKEND and not processor_has(backend):
-                continue
-            assert result.returncode == 0 and not result.stderr, result.stderr
-            assert result.stdout == f"{backend}: {self.curves} curves\n"
-
-
-def processor_has(backend):
-    needs = {"portable": set(), "avx": {"avx", "pclmulqdq"}, "avx2": {"avx2", "vpclmulqdq"}}
-    return needs[backend] <= set(Path("/proc/cpuinfo").read_text().split())
+def test_each_back_end_is_offered_where_the_processor_has_it(tmp_path):
+    program = Build(tmp_path).link("agreement")
+    for backend in BACKENDS:
+        assert run(program, backend, "0").returncode == (0 if backend in PRESENT else NO_BACKEND)
 
 
 def check_under_valgrind(build):
     """Valgrind cannot run VPCLMULQDQ."""
     command = LLVM / "bin/valgrind", "--quiet", "--error-exitcode=1", build.link("secrets")
     environment = os.environ | {"VALGRIND_LIB": str(LLVM / "libexec/valgrind")}
-    build.passes(*command, backends=BACKENDS[:2], env=environment)
+    build.passes(*command, backends=[name for name in PRESENT if name != "avx2"], env=environment)
     leak = run(*command, "portable", "leak", env=environment)
     assert leak.returncode == 1
     assert "depends on uninitialised value" in leak.stderr
@@ -90,6 +46,7 @@ def test_secrets_steer_nothing_as_shipped(tmp_path):
 
 
 def test_stack_keeps_no_secret(tmp_path):
+    """The program also holds each batch call to KLN_BATCH_STACK_BYTES."""
     build = Build(tmp_path)
     build.passes(build.link("residue"))
 
@@ -109,7 +66,7 @@ def test_secrets_steer_nothing_under_memory_sanitizer(tmp_path, curves):
     build = Build(tmp_path, CLANG, [*flags, "-mllvm", "-msan-check-access-address=1"], curves)
     program = build.link("secrets", "-DMEMORY_SANITIZER")
     build.passes(program)
-    for backend in filter(processor_has, BACKENDS):
+    for backend in PRESENT:
         assert "use-of-uninitialized-value" in run(program, backend, "leak").stderr
 
 
@@ -130,12 +87,12 @@ def test_threads_share_the_tables_without_a_race(tmp_path):
 def test_all_methods_and_back_ends_agree_from_many_threads(tmp_path, rounds):
     build = Build(tmp_path)
     program = build.link("agreement")
-    build.passes(program, backends=BACKENDS[1:], arguments=[str(rounds)])
-    build.passes(program, backends=BACKENDS[:1], arguments=[str(rounds // 4)])
+    build.passes(program, backends=PRESENT[1:], arguments=[str(rounds)])
+    build.passes(program, backends=PRESENT[:1], arguments=[str(rounds // 4)])
 
 
 def link_bare(directory, *flags):
-    sources = HERE / "bare.c", *library_sources(directory, ["K-233"])
+    sources = HERE / "bare.c", *library_sources(directory, ["K-233"], ("core", "software"))
     bare = "-ffreestanding", "-nostdlib", "-static", "-fuse-ld=lld", "-fno-stack-protector"
     succeed(CLANG, "--no-default-config", *FLAGS, *bare, *flags, *sources, "-o", directory / "bare")
     return directory / "bare"
@@ -176,7 +133,7 @@ def test_the_benchmark_compares_with_openssl():
 
 
 def test_fused_products_equal_bitwise_ones():
-    if not processor_has("avx"):
+    if "avx" not in PRESENT:
         pytest.skip("the studies need PCLMULQDQ")
     fused = [line for line in bench("--studies", "--backend=avx") if "fused" in line["method"]]
     assert len(fused) == 3 * 3 * 2  # fields, multipliers, forms

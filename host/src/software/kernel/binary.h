@@ -60,11 +60,7 @@ INLINE void reduce_by(vec *r, vec *column, reduction kind) {
     }
 }
 
-#ifdef BACKEND_PORTABLE
-#define FASTER_REDUCTION SHIFT_AND_ADD
-#else
-#define FASTER_REDUCTION REDUCTION
-#endif
+#define FASTER_REDUCTION (CARRYLESS ? REDUCTION : SHIFT_AND_ADD)
 
 INLINE void reduce(vec *r, vec *column) {
     reduce_by(r, column, FASTER_REDUCTION);

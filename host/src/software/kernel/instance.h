@@ -1,8 +1,8 @@
 /* Defines the kernel named KERNEL. A generated source includes this for each field and back end. */
 #include "core/secret.h"
-#include "software/kernel.h"
+#include "software/tau/tau.h"
 
-#if KLN_X86 || defined(BACKEND_PORTABLE)
+#if BUILDS
 
 #include "software/kernel/field.h"
 
@@ -15,6 +15,11 @@
 #include "software/kernel/lambda.h"
 #elif HAS_RANDOM_CURVE
 #include "software/kernel/lopez_dahab.h"
+#endif
+#if HAS_KOBLITZ_CURVE
+#include "software/kernel/packed.h"
+
+#include "software/kernel/affine.h"
 #endif
 #endif
 
@@ -35,6 +40,11 @@ const kln_kernel KERNEL = {
     .double_vartime = double_vartime,
     .add_vartime = add_vartime,
 #endif
+#if HAS_KOBLITZ_CURVE
+    .horner_in_two_streams = horner_in_two_streams,
+    .multiply_in_lanes = multiply_in_lanes,
+    .most_lanes = MOST_LANES,
+#endif
     .select_affine = select_affine,
     .select = select_point,
     .store = store_point,
@@ -44,5 +54,9 @@ const kln_kernel KERNEL = {
 };
 
 END_OF_TARGET
+
+#elif KLN_FULL
+
+const kln_kernel KERNEL = {0}; /* for another processor, and never called */
 
 #endif

@@ -11,7 +11,7 @@ INLINE void clear(vec *r, int count) {
 INLINE void load(vec *r, const kln_fe *a, const kln_fe *b) {
     UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {
 #if LANES == 2
-        r[i] = join(a->block[i], b->block[i]);
+        r[i] = JOIN(a->block[i], b->block[i]);
 #else
         r[i] = a->block[i], (void)b;
 #endif
@@ -21,8 +21,8 @@ INLINE void load(vec *r, const kln_fe *a, const kln_fe *b) {
 INLINE void save(kln_fe *r, kln_fe *s, const vec *a) {
     UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {
 #if LANES == 2
-        s->block[i] = high_lane(a[i]);
-        r->block[i] = low_lane(a[i]);
+        s->block[i] = HIGH_LANE(a[i]);
+        r->block[i] = LOW_LANE(a[i]);
 #else
         r->block[i] = a[i], (void)s;
 #endif

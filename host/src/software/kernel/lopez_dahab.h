@@ -1,6 +1,6 @@
 /* Doubling and mixed addition for public scalars, in the fused products of Negre and Robert. */
 
-#ifdef BACKEND_PORTABLE
+#if !CARRYLESS
 
 #include "software/kernel/comb.h"
 

@@ -5,14 +5,25 @@ typedef int32_t wide_flags __attribute__((vector_size(sizeof(vec))));
 
 #ifdef __SSE2__
 #define VECTOR_REGISTER "x"
+#elif defined(__aarch64__)
+#define VECTOR_REGISTER "w"
 #else
 #define VECTOR_REGISTER "m"
 #endif
 
+/* One number all over the first lane, and another over the second if there is one. */
+INLINE wide_flags spread(int32_t low, int32_t high) {
+#if LANES == 2
+    return (wide_flags)JOIN((flags){0} + low, (flags){0} + high);
+#else
+    return (void)high, (flags){0} + low;
+#endif
+}
+
 /* All ones when `left` has counted down to zero. Counting in a vector is cheaper than moving a
  * mask into one for each entry. Where vectors may be emulated, a comparison could be a branch. */
 INLINE vec next_mask(wide_flags *left) {
-#ifdef BACKEND_PORTABLE
+#if !CARRYLESS
     vec mask = (vec)(((*left - 1) & ~*left) >> 31);
 #else
     vec mask = (vec)(*left == 0);
@@ -51,7 +62,7 @@ static void select_point(kln_projective *r, const kln_projective *table, size_t 
 static void store_point(kln_projective *table, size_t count, size_t index,
                         const kln_projective *p) {
     for (wide_flags left = (wide_flags){0} + (int32_t)index; count; count--, table++) {
-        kln_block mask = low_lane(next_mask(&left));
+        kln_block mask = LOW_LANE(next_mask(&left));
         UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {
             table->x.block[i] = (table->x.block[i] & ~mask) | (p->x.block[i] & mask);
             table->z.block[i] = (table->z.block[i] & ~mask) | (p->z.block[i] & mask);
@@ -67,25 +78,30 @@ static void store_point(kln_projective *table, size_t count, size_t index,
 #define MAP_STRIDE 1
 #endif
 
-/* Rows 1, 2, 4 and 8 of a nibble's sixteen are the images of its single bits. */
+/* Takes the two halves of 32 bits side by side, each from its top bit down. */
 static void map(kln_fe *r, const kln_fe *a, const kln_block *table) {
-    kln_block sum[BLOCKS] = {{0}};
-    for (int half = 0; half < 2 * WORDS / MAP_STRIDE; half++) {
-        uint64_t word = a->word[half / 2 * MAP_STRIDE];
-        kln_block bits = (kln_block)((flags){0} + (int32_t)(word >> half % 2 * 32));
-        for (int nibble = 0; nibble < 8; nibble++, bits >>= 4, table += 16 * BLOCKS) {
-            UNROLLED_FOR (int bit = 0; bit < 4; bit++) {
-                kln_block mask = (kln_block)((flags)(bits << (31 - bit)) >> 31);
+    typedef vec __attribute__((may_alias)) table_vec;
+    const table_vec *images = (const table_vec *)table;
+    vec sum[BLOCKS] = {ZERO};
+    for (int piece = 0; piece < 2 * WORDS / MAP_STRIDE; piece++) {
+        uint32_t value = (uint32_t)(a->word[piece / 2 * MAP_STRIDE] >> piece % 2 * 32);
+        vec bits[] = {(vec)spread((int32_t)(value << 16), (int32_t)value),
+                      (vec)spread((int32_t)value, 0)};
+        UNROLLED_FOR (int step = 0; step < 16; step++, images += 2 / LANES * BLOCKS) {
+            UNROLLED_FOR (int half = 0; half < 2 / LANES; half++) {
+                vec mask = (vec)((wide_flags)bits[half] >> 31);
                 KLN_CONCEAL(mask, VECTOR_REGISTER);
+                bits[half] += bits[half];
                 UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {
-                    sum[i] ^= table[(BLOCKS << bit) + i] & mask;
+                    sum[i] ^= images[2 / LANES * i + half] & mask;
+                    KLN_CONCEAL(sum[i], VECTOR_REGISTER); /* or GCC regroups the sum, and spills */
                 }
             }
         }
     }
-    UNROLLED_FOR (int i = 0; i < BLOCKS; i++) {
-        r->block[i] = sum[i];
-    }
+    kln_fe other = {0};
+    save(r, &other, sum);
+    add(r, r, &other);
 }
 
 static void map_vartime(kln_fe *r, const kln_fe *a, const kln_block *table) {

@@ -3,14 +3,10 @@
 
 #if KLN_FULL
 
-static bool is_negative(const kln_tau *tau, struct kln_digit_part part) {
-    return part.negative ^ (tau->negated & part.shift);
-}
-
 static void times_part(const kln_context *c, kln_projective *r, const kln_projective *p,
                        struct kln_digit_part part) {
     kln_projective_frobenius(c, r, p, part.shift * c->group->tau->log_q);
-    if (is_negative(c->group->tau, part))
+    if (kln_part_is_negative(c->group->tau, part))
         kln_projective_negate(c, r);
 }
 
@@ -25,7 +21,7 @@ void kln_digit_multiples(const kln_context *c, kln_affine *row, const kln_digit_
         if (step->second.index == 0) {
             kln_affine second;
             kln_affine_frobenius(c, &second, p, step->second.shift * tau->log_q);
-            kln_affine_negate_if(c, -(uint64_t)is_negative(tau, step->second), &second);
+            kln_affine_negate_if(c, -(uint64_t)kln_part_is_negative(tau, step->second), &second);
             kln_projective_add_affine(c, sum, sum, &second);
         } else {
             kln_projective second;

@@ -58,6 +58,26 @@ static inline uint64_t select_value(const uint64_t *values, unsigned count, unsi
     return four ^ ((four ^ four >> 16) & kln_mask(index));
 }
 
+/* Subtracts a digit and divides by the power of tau whose norm is 16, in one step: that is a
+ * product with the power's conjugate, and a division by 16. The digit's share of it comes from
+ * `shares`. */
+static inline void take_nibble(int64_t *x, int64_t *y, const kln_digit_set *set, int value,
+                               unsigned log_q) {
+    const int64_t a = log_q == 1 ? -1 : -3, b = log_q == 1 ? 3 : -1;
+    int64_t wide_x = *x * a - *y * b * (1 << log_q), wide_y = *x * b + *y * (a + b);
+    *x = (wide_x >> 4) + 2 - (set->shares[0] >> (value & 30) & 3);
+    *y = (wide_y >> 4) + 2 - (set->shares[1] >> (value & 30) & 3);
+}
+
+static inline void count_places(const kln_tau *tau, kln_tau_integer *rest, int64_t *x, int64_t *y,
+                                unsigned *bits_left, unsigned bits) {
+    if ((*bits_left -= bits))
+        return;
+    kln_tau_advance(tau, rest, *x, *y);
+    *x = kln_tau_low(rest->x), *y = kln_tau_low(rest->y);
+    *bits_left = KLN_LIMB_BITS;
+}
+
 /* Each digit leaves a remainder that is tau^(width - 1) times an odd element. The generator of the
  * tables has shown that the last remainder is itself a digit. */
 static inline __attribute__((always_inline)) void recode_regular(const kln_tau *tau,
@@ -67,7 +87,7 @@ static inline __attribute__((always_inline)) void recode_regular(const kln_tau *
     kln_digit_set set = *tau->widths[width].digits;
     set.bits = (uint8_t)(log_q * (width - 1) + 1);
     int64_t x = kln_tau_low(rest->x), y = kln_tau_low(rest->y);
-    unsigned last = tau->widths[width].length - 1u, until_advance = KLN_LIMB_BITS / log_q;
+    unsigned last = tau->widths[width].length - 1u, bits_left = KLN_LIMB_BITS;
     bool alternates = tau->negated & (width - 1);
     for (unsigned i = 0;; i++) {
         int value = residue(&set, x, y);
@@ -75,17 +95,18 @@ static inline __attribute__((always_inline)) void recode_regular(const kln_tau *
         digits[i] = (int8_t)(alternates & i ? -digit : digit);
         if (i == last)
             return;
+        if (set.bits == 5) {
+            take_nibble(&x, &y, &set, value, log_q);
+            count_places(tau, rest, &x, &y, &bits_left, 4);
+            continue;
+        }
         int negative = (int)kln_mask((unsigned)digit >> 31);
         unsigned index = (unsigned)(digit ^ negative) / 2;
         subtract_digit(&x, &y, select_value(set.values, 1u << (set.bits - 2), index), negative);
 #pragma GCC unroll 8
         for (unsigned place = 1; place < width; place++) {
             kln_tau_divide(&x, &y, log_q);
-            if (--until_advance == 0) {
-                kln_tau_advance(tau, rest, x, y);
-                x = kln_tau_low(rest->x), y = kln_tau_low(rest->y);
-                until_advance = KLN_LIMB_BITS / log_q;
-            }
+            count_places(tau, rest, &x, &y, &bits_left, log_q);
         }
     }
 }

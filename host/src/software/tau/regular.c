@@ -82,6 +82,32 @@ void kln_regular_left_to_right(const kln_context *c, kln_projective *r, const kl
     }
 }
 
+/* The lower and the upper half of the digits are two sums that do not wait for each other. The map
+ * that joins them is also the last one of an inversion. Over GF(2) only. */
+void kln_regular_two_streams(const kln_context *c, kln_projective *r, const kln_product *product,
+                             kln_options options) {
+    (void)options;
+    expansion e;
+    kln_affine row[KLN_LANES_ROW], term;
+    expand(c, &e, product->k, kln_lanes_width(c->group->tau));
+    kln_digit_multiples(c, row, e.set, &product->p, false);
+
+    unsigned span = (e.length + 1) / 2, half = c->field->degree / 2;
+    kln_projective sums[2], *upper = &sums[1];
+    kln_projective_set_neutral(upper);
+    for (unsigned s = 0; s < 2 && (s + 1) * span <= e.length; s++) {
+        select_term(c, &term, row, &e, (s + 1) * span - 1, false);
+        kln_projective_set(&sums[s], &term);
+    }
+    c->kernel->horner_in_two_streams(&c->group->coefficients, sums, row, e.digits, e.digits + span,
+                                     span - 1);
+    kln_fe_multisquare(c, &upper->x, &upper->x, half, KLN_SECRET);
+    kln_fe_multisquare(c, &upper->z, &upper->z, half, KLN_SECRET);
+    kln_fe_multisquare(c, &upper->u, &upper->u, half, KLN_SECRET);
+    kln_projective_frobenius(c, upper, upper, span * e.squarings - half);
+    kln_projective_add(c, r, &sums[0], upper);
+}
+
 void kln_regular_right_to_left(const kln_context *c, kln_projective *r, const kln_product *product,
                                kln_options options) {
     expansion e;

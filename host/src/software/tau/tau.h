@@ -46,6 +46,9 @@ typedef struct kln_digit_set {
     uint16_t root;
     const uint64_t *values;      /* four to a word, lowest first: a byte of x, then a byte of y */
     const kln_digit_step *steps; /* count - 1 */
+    /* If bits is 5: x and y of each digit from -15 to 15 over tau^(width - 1), rounded down,
+     * plus 2. Each takes two bits, lowest first. */
+    uint32_t shares[2];
 } kln_digit_set;
 
 typedef struct kln_tau_width {
@@ -67,6 +70,16 @@ typedef struct kln_tau {
     kln_tau_width widths[KLN_MAX_WIDTH + 1];
     const struct kln_converter *converter;
 } kln_tau;
+
+static inline bool kln_part_is_negative(const kln_tau *tau, struct kln_digit_part part) {
+    return part.negative ^ (tau->negated & part.shift);
+}
+
+/* The width whose digits are KLN_LANES_SQUARINGS squarings apart: 5 over GF(2), and 3 over GF(4).
+ */
+static inline unsigned kln_lanes_width(const kln_tau *tau) {
+    return KLN_LANES_SQUARINGS / tau->log_q + 1;
+}
 
 /* A short element that acts as k does, in constant time. Along basis[i] it takes off the integer
  * nearest to k's coordinate plus bias[i] / 2^28. */
