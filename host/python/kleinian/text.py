@@ -53,6 +53,8 @@ def hex_groups(text: str, what: str) -> list[str]:
 
 def hex_digits(text: str, what: str) -> str:
     """Of a value that may stand beside others, so that only its bytes may be split."""
+    if _HEX.fullmatch(text):
+        return text
     groups = hex_groups(text, what)
     if len(groups) > 1 and any(len(group) != 2 for group in groups):
         raise InputError(f"the {what} is ambiguous: it is split, but not into bytes of two digits")

@@ -64,7 +64,9 @@ def test_any_text_may_stand_in_any_column(delimiter, quoting):
         (f'"id,scalar"\n"1,{K}"', [ALONE]),
         (f'id;scalar\n1;="{K}"', [ALONE]),
         (f"scalar,expected\n{K},{P}", [ALONE]),
-        (f"scalar,Punkt\n{K},{P}", [BOTH]),
+        (f"scalar,Punkt\n{K},{P} # one, two\n{K},Room 12:\n{K}", [BOTH, ALONE, ALONE]),
+        (f"\tscalar\n\t{K}\n{K}\t{P}", [ALONE, BOTH]),
+        (f"id,scalar,note\n1,{K},first # one, two", [ALONE]),
     ],
 )
 def test_a_table_reads_as_meant(table, requests):

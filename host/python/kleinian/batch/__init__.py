@@ -41,22 +41,21 @@ def read_batch(stream: io.BufferedReader, field_bytes: int) -> Iterator[Request 
 
 
 def _requests(lines: Lines, field_bytes: int) -> Iterator[Request | Refusal]:
-    plain = partial(read_line, field_bytes=field_bytes)
-    read: Callable[[str, Lines], Operands | None] = plain
+    read: Callable[[str, Lines], Operands | None] = partial(read_line, field_bytes=field_bytes)
     begun = False  # a header counts only before the first request, and a table has one
     for number, line in lines:
         if line.startswith("```") or (not begun and _EXCEL_HINT.fullmatch(bare(line))):
             continue  # what Markdown or Excel puts around the lines
         if not begun and (header := read_header(line[:MAX_LINE])):
-            read = Table(header, field_bytes).read_row if header.width > 1 else plain
-            begun = header.named > 1
+            if header.width > 1:
+                read, begun = Table(header, field_bytes).read_row, True
             continue
         try:
             operands = read(line, lines)
         except OpenQuote as error:
             raise InputError(f"line {number}: {error}") from None
         except InputError as error:
-            may_be_title = not begun and read is plain and _WORDS.search(line.partition("#")[0])
+            may_be_title = not begun and _WORDS.search(line.partition("#")[0])
             yield Refusal(number, _as_title(error) if may_be_title else error)
         else:
             if operands:

@@ -21,9 +21,9 @@ _NO_HEX_DIGIT = re.compile(r"[g-wyz]|(?<!\b0)x")
 @dataclass(frozen=True)
 class Header:
     width: int
-    named: int = 0  # columns; a title, padded with delimiters, has one
     scalar: int = 0
     point: int | None = None
+    point_is_guessed: bool = False  # its name is unknown, so that it may also hold text
     labels: frozenset[int] = frozenset()  # the columns that are known to hold no operand
     delimiter: str = ","
     quoted_rows: bool = False  # each row is one quoted cell, as a spreadsheet saves pasted lines
@@ -42,7 +42,7 @@ class Header:
 
 def read_header(line: str) -> Header | None:
     """A row is a header only if it reads as one: a mistyped scalar must not vanish."""
-    line = line.lower()
+    line = line.lower().partition(" # ")[0]
     if not (_NUMBER_SIGN_COLUMN.match(line) or _NO_HEX_DIGIT.search(_COMMENT.sub("", line))):
         return None
     for quoted_rows in (False, True):
@@ -68,11 +68,15 @@ def _name_columns(form: Header, names: list[str]) -> Header | None:
     if len(scalars) != 1 or len(points) > 1:
         return None
     labels = frozenset(i for i, name in enumerate(words) if name and name <= _LABEL_NAMES)
-    point = points[0] if points else None
-    named = sum(map(bool, names))
-    return replace(
-        form, width=len(names), named=named, scalar=scalars[0], point=point, labels=labels
-    )
+    scalar, named = scalars[0], [i for i, name in enumerate(names) if name]
+    if named == [scalar] and (scalar == 0 or form.delimiter == "\t"):
+        return Header(1)  # one name, which is padded or indented
+    form = replace(form, width=len(names), scalar=scalar, labels=labels)
+    if points:
+        return replace(form, point=points[0])
+    if len(named) == 2 and named[0] == scalar and named[1] not in labels:
+        return replace(form, point=named[1], point_is_guessed=True)  # as in a plain line
+    return form
 
 
 def _words(name: str) -> set[str]:

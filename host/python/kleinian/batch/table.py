@@ -11,7 +11,8 @@ from .lines import COMMENT, MAX_LINE, Lines, bare, check_length, is_wrapped, unw
 from .plain import Operands, read_line
 
 _HEX = re.compile(r"[0-9a-fA-FxX :]+")
-_LONG_HEX = re.compile(r"([0-9a-fA-F][ :]?){33}")  # longer than a UUID or a serial number
+# Longer than a UUID or a serial number, or the first line of a wrapped value.
+_LONG_HEX = re.compile(r"([0-9a-fA-F][ :]?){33}|([0-9a-fA-F]{2}:){12}")
 
 
 class OpenQuote(InputError):
@@ -25,6 +26,7 @@ class Table:
         self._operands = sorted(i for i in (header.scalar, header.point) if i is not None)
         # Whether a delimiter in some text could push an operand out of its column.
         self._text_first = self._operands[-1] >= len(self._operands)
+        self._known = {*self._operands, *header.labels}
         self._ids_have_hashes = True  # until a row shows otherwise
 
     def read_row(self, line: str, lines: Lines) -> Operands | None:
@@ -37,11 +39,15 @@ class Table:
         scalar, point = self._header.scalar, self._header.point
         if len(cells) == 1 and scalar == 0:
             return read_line(cells[0], lines, self._field_bytes)
-        self._check_width(cells)
+        if len(cells) != self._header.width:
+            self._check_width(cells)
         if not cells[scalar]:
             raise InputError("the scalar's column is empty")
         encoding = cells[point] if point is not None and point < len(cells) else ""
-        encoding = self._unnamed_point(cells) or encoding
+        if self._header.point_is_guessed and not _LONG_HEX.search(encoding):
+            encoding = ""
+        if not encoding:
+            self._check_unknown_columns(cells)
         return parse_number(cells[scalar]), parse_bytes(encoding) if encoding else None
 
     def _is_comment(self, line: str) -> bool:
@@ -64,15 +70,23 @@ class Table:
 
     def _cells(self, line: str, lines: Lines) -> list[str]:
         """Up to a comment, which only begins in the cell of an operand."""
-        cells = self._split(line, lines)
-        if len(cells) - 1 in self._operands and is_wrapped(last := COMMENT.sub("", cells[-1])):
+        cells = self._quoted_cells(line, lines) if '"' in line else self._header.cells([line])
+        if "#" not in line and ":" not in line and '"' not in line:
+            return list(map(bare, cells))
+        last, column = COMMENT.sub("", cells[-1]), len(cells) - 1
+        may_be_text = column == self._header.point and self._header.point_is_guessed
+        if (
+            column in self._operands
+            and is_wrapped(last)
+            and (not may_be_text or _LONG_HEX.search(last))
+        ):
             cells[-1:] = self._header.cells([unwrap(last, lines)])
         for column in self._operands:
             if column < len(cells) and (comment := COMMENT.search(cells[column])):
                 cells[column:] = [cells[column][: comment.start()]]
-        return [bare(cell) for cell in cells]
+        return list(map(bare, cells))
 
-    def _split(self, line: str, lines: Lines) -> list[str]:
+    def _quoted_cells(self, line: str, lines: Lines) -> list[str]:
         taken = [line]
 
         def row_lines() -> Iterator[str]:
@@ -87,7 +101,8 @@ class Table:
 
         try:
             cells = self._header.cells(row_lines())
-            if len(taken) > 1:  # a stray quote must not swallow the rows up to the next one
+            # A stray quote must not swallow the rows up to the next one.
+            if any("\n" in cell and not is_wrapped(cell.partition("\n")[0]) for cell in cells):
                 self._header.cells(taken, strict=True)
         except csv.Error:
             raise OpenQuote(f"a quote is not closed within {MAX_LINE} characters") from None
@@ -95,28 +110,24 @@ class Table:
 
     def _check_width(self, cells: list[str]) -> None:
         width = self._header.width
-        counts = f"the row has {len(cells)} of the header's {width} cells"
         if len(cells) <= self._header.scalar:
-            raise InputError(f"{counts}, and ends before the scalar's column")
+            raise InputError(
+                f"the row has {len(cells)} of {width} cells, and ends before the scalar's column"
+            )
         if self._text_first and len(cells) > width:
             text = (cell for column, cell in enumerate(cells) if column not in self._operands)
-            if any(cells[width:]) or any(map(_LONG_HEX.search, text)):
+            surplus = any(cells[width:]) and "#" not in cells[width - 1]  # or it is a comment
+            if surplus or any(map(_LONG_HEX.search, text)):
                 raise InputError(
                     f"the row has {len(cells)} cells, and the header {width}; "
                     f"put quotes around text that holds {self._header.delimiter!r}"
                 )
 
-    def _unnamed_point(self, cells: list[str]) -> str | None:
-        """A column of unknown name is passed over, unless it may hold the point."""
-        header = self._header
+    def _check_unknown_columns(self, cells: list[str]) -> None:
+        """They are passed over, unless one may hold the point."""
         for column, cell in enumerate(cells):
-            if column in self._operands or column in header.labels or not _LONG_HEX.search(cell):
-                continue
-            if header.point is None and (header.scalar, column) == (0, 1) and not any(cells[2:]):
-                return cell  # where a line without a header has it too
-            if header.point is None or header.point >= len(cells) or not cells[header.point]:
+            if column not in self._known and _LONG_HEX.search(cell):
                 raise InputError(
                     f"column {column + 1} may hold a point; "
                     "in the header, name it `point`, or `note` to pass it over"
                 )
-        return None
