@@ -16,12 +16,15 @@ from kleinian_builder.verilate import HARNESS, compile_design
 from kleinian_model.curve import Curve
 from kleinian_model.curves import curve_by_name
 from kleinian_model.profiles import PROFILES, Build, make_build
+from kleinian_testing.zigbee_reference import compressed
 
-from .image import DRIVER, PROTOCOLS, SEC1, Firmware, call
+from . import credentials
+from .image import DRIVER, PROTOCOLS, SEC1, ZIGBEE, Firmware, call
 
 HERE = Path(__file__).parent
 CPU = Path(str(files("pythondata_cpu_picorv32"))) / "verilog/picorv32.v"
 WRONG_SIGNATURE = 33  # KLN_ERR_SIGNATURE
+TITLES = {"zigbee": "Zigbee key establishment, one side", "aes": "of which AES"}
 
 
 class Measurement(NamedTuple):
@@ -67,6 +70,9 @@ def is_right(curve: Curve, d: int, measured: dict[str, Measurement]) -> bool:
     commitment = s and curve.multiply((e + r * d) * pow(s, -1, n) % n, curve.generator)
     expected = dict.fromkeys(["kln_mul", "kln_mul_vartime"], (4 << width | x) << width | y)
     expected |= {"kln_ecdh": x, "kln_ecdsa_verify": WRONG_SIGNATURE}
+    expected["kln_point_encode_on"] = int.from_bytes(compressed(curve, d))
+    if outcome := credentials.outcome(curve):
+        expected["zigbee"] = int.from_bytes(outcome)
     signed = isinstance(commitment, tuple) and commitment[0] % n == r
     return signed and all(measured[name].result == value for name, value in expected.items())
 
@@ -87,14 +93,16 @@ def report(build: Build, scratch: Path) -> None:
     for name, core in engines["core"].items():
         soft = engines["software"][name]
         cycles = f"{core.cycles:,} | {soft.cycles:,} | {soft.cycles / core.cycles:,.0f}"
-        print(f"| `{name}` | {cycles} | {core.stack:,} | {soft.stack:,} |")
+        stack = f"{core.stack:,} | {soft.stack:,}" if core.stack else "|"
+        print(f"| {TITLES.get(name, f'`{name}`')} | {cycles} | {stack} |")
     print("\n| linked | flash bytes |\n|---|--:|")
     for title, functions in {
         "Driver and `kln_mul`": [*DRIVER, "kln_curve_by_name", "kln_mul"],
         "Driver and protocols": DRIVER + PROTOCOLS,
         "Driver, protocols and SEC 1": DRIVER + PROTOCOLS + SEC1,
+        "Driver and Zigbee key establishment": DRIVER + ZIGBEE,
         "Portable C, protocols and SEC 1": ["kln_software", *PROTOCOLS, *SEC1],
-        "SHA-256": ["SHA256_hash"],
+        "`kln_sha256`": ["kln_sha256"],
     }.items():
         print(f"| {title} | {firmware.flash_bytes(functions):,} |")
 

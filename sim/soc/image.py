@@ -3,20 +3,21 @@
 import subprocess
 import sys
 from collections.abc import Iterable
-from importlib.resources import files
 from pathlib import Path
 
 from kleinian_builder import register_map
 from kleinian_builder.toolchain import ROOT, ToolError, tool_environment
 from kleinian_model.curve import Curve
 
+from . import credentials
+
 FIRMWARE = Path(__file__).parent / "firmware"
-CRYPTOC = Path(str(files("pythondata_misc_opentitan"))) / "resources/sw/vendor/cryptoc"
 CLANG = [str(ROOT / ".tools/llvm/bin/clang"), "--target=riscv32-unknown-elf", "-march=rv32imc"]
 
 PROTOCOLS = ["kln_curve_by_name", "kln_keygen", "kln_ecdh", "kln_ecdsa_sign", "kln_ecdsa_verify"]
 PROTOCOLS += ["kln_ecmqv", "kln_ecqv_public_key", "kln_point_decompress", "kln_point_set"]
-SEC1 = ["kln_point_decode_on", "kln_point_encode"]
+SEC1 = ["kln_point_decode_on", "kln_point_encode_on"]
+ZIGBEE = ["kln_zigbee_curve", "kln_zigbee_start", "kln_zigbee_receive", "kln_zigbee_confirm"]
 DRIVER = ["kln_mmio_transport", "kln_device_init", "kln_device_engine"]
 
 
@@ -44,13 +45,14 @@ class Firmware:
             directory=directory,
         )
         register_map.write_header(directory)
+        (directory / "credentials.h").write_text(credentials.header(curve))
 
-        sources = [*directory.glob("*.c"), *FIRMWARE.glob("*.c"), CRYPTOC / "sha256.c"]
+        sources = [*directory.glob("*.c"), *FIRMWARE.glob("*.c")]
         for part in "core", "software", "protocol", "device":
             sources += (ROOT / "host/src" / part).glob("*.c")
         flags = ["-std=gnu11", "-Os", "-ffreestanding", "-Wall", "-Wextra", "-Werror"]
         flags += ["-ffunction-sections", "-fdata-sections", f"-I{FIRMWARE}", "-I."]
-        flags += [f"-I{ROOT}/host/include", f"-I{ROOT}/host/src", f"-I{CRYPTOC}/include"]
+        flags += [f"-I{ROOT}/host/include", f"-I{ROOT}/host/src"]
         for source in sources:
             name = f"{source.parent.name}-{source.stem}.o"
             call(*CLANG, *flags, "-c", source, "-o", name, directory=directory)

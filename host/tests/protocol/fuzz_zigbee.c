@@ -5,6 +5,7 @@
 
 #include <kleinian.h>
 
+#define ISSUER "OWNTESTC" /* of the seeds */
 #define REQUIRE(condition) ((condition) ? (void)0 : abort())
 
 static bool is_zero(const void *memory, size_t len) {
@@ -27,7 +28,8 @@ typedef struct {
 
 static void start(side *s, const kln_curve *curve) {
     const kln_random random = {fill_alike, NULL};
-    const kln_zigbee_fields fields = {.issuer = "OWNTESTC", .key_usage = KLN_ZIGBEE_KEY_AGREEMENT};
+    kln_zigbee_fields fields = {.key_usage = KLN_ZIGBEE_KEY_AGREEMENT};
+    memcpy(fields.issuer, ISSUER, sizeof fields.issuer);
     const kln_point *g = kln_curve_generator(curve);
     kln_zigbee_identity *id = &s->identity;
     *id = (kln_zigbee_identity){.aes = kln_system_aes(),
@@ -60,10 +62,10 @@ static bool is_well_formed(const uint8_t *certificate, size_t len) {
 static bool is_acceptable(unsigned suite, const uint8_t *certificate, size_t len) {
     const kln_curve *curve = kln_zigbee_curve(suite);
     if (suite == 1)
-        return len == 48 && !memcmp(certificate + 30, "OWNTESTC", 8) &&
+        return len == 48 && !memcmp(certificate + 30, ISSUER, 8) &&
                is_point(curve, certificate, 22);
     return len == 74 && is_well_formed(certificate, len) && certificate[36] & 8 &&
-           !memcmp(certificate + 11, "OWNTESTC", 8) && is_point(curve, certificate + 37, 37);
+           !memcmp(certificate + 11, ISSUER, 8) && is_point(curve, certificate + 37, 37);
 }
 
 static void fuzz_parser(const uint8_t *certificate, size_t len) {

@@ -1,10 +1,13 @@
-/* Multiplies, signs and verifies on the core and then in portable C. For each operation it prints
+/* Multiplies, signs, verifies and establishes a Zigbee link key, on the core and then in portable
+ * C. For each operation it prints
  *
  *     ENGINE OPERATION CYCLES STACK RESULT
  *
  * with the numbers in hex. */
-#include <cryptoc/sha256.h>
 #include <kleinian.h>
+
+#include "aes.h"
+#include "credentials.h"
 
 #define CONSOLE (*(volatile uint32_t *)0x10000000)
 #define RANDOM (*(volatile uint32_t *)0x10000004)
@@ -45,16 +48,10 @@ static bool fill_random(void *context, uint8_t *out, size_t len) {
     return true;
 }
 
-static bool digest_sha256(void *context, uint8_t *out, const uint8_t *data, size_t len) {
-    (void)context;
-    return SHA256_hash(data, len, out);
-}
-
 static const kln_random random = {fill_random, NULL};
-static const kln_hash sha256 = {digest_sha256, NULL, SHA256_DIGEST_SIZE, 64};
 
 static const kln_curve *curve;
-static uint8_t d[KLN_MAX_FIELD_BYTES], digest[SHA256_DIGEST_SIZE];
+static uint8_t d[KLN_MAX_FIELD_BYTES], digest[32];
 static uint8_t signature[KLN_MAX_SIGNATURE_BYTES], result[KLN_MAX_POINT_BYTES];
 static size_t d_len = sizeof d, signature_len = sizeof signature, result_len;
 static kln_point public_key, product;
@@ -73,7 +70,7 @@ static kln_status agree(kln_engine *engine) {
 
 static kln_status sign(kln_engine *engine) {
     return kln_ecdsa_sign(engine, curve, signature, &signature_len, d, d_len, digest, sizeof digest,
-                          &sha256);
+                          kln_sha256());
 }
 
 static kln_status verify(kln_engine *engine) {
@@ -81,10 +78,20 @@ static kln_status verify(kln_engine *engine) {
                             sizeof digest);
 }
 
+static kln_status compress(kln_engine *engine) {
+    result_len = sizeof result;
+    return kln_point_encode_on(engine, curve, result, &result_len, &public_key, true);
+}
+
 static uint32_t cycles(void) {
     uint32_t count;
     __asm__ volatile("rdcycle %0" : "=r"(count) : : "memory");
     return count;
+}
+
+static void print_name(const char *name, const kln_engine *engine) {
+    print(engine == kln_software() ? "software " : "core ");
+    print(name);
 }
 
 /* The stack is painted first, and the deepest word that changed gives its use. */
@@ -101,8 +108,7 @@ __attribute__((noinline)) static void measure(const char *name, kln_engine *engi
     while (*deepest == PAINT)
         deepest++;
     check(status);
-    print(engine == kln_software() ? "software " : "core ");
-    print(name);
+    print_name(name, engine);
     print_number(elapsed);
     print_number((uint32_t)(top - deepest) * sizeof *top);
 }
@@ -119,6 +125,53 @@ static void print_and_clear_product(void) {
     kln_wipe(&product, sizeof product);
 }
 
+#ifdef ZIGBEE
+
+static uint32_t aes_cycles;
+
+static bool encrypt(void *context, uint8_t *out, const uint8_t *key, const uint8_t *block) {
+    (void)context;
+    aes_cycles -= cycles();
+    aes_encrypt(out, key, block);
+    aes_cycles += cycles();
+    return true;
+}
+
+/* The peer's MAC was computed beforehand, so the ephemeral key must be the one that it expects.
+ * Real firmware passes its random source instead. */
+static bool replay_draw(void *context, uint8_t *out, size_t len) {
+    (void)context;
+    while (len--)
+        out[len] = ephemeral_draw[len];
+    return true;
+}
+
+/* The initiator's side. The result is its ephemeral data, its MAC and the link key. */
+static kln_status establish(kln_engine *engine) {
+    static const kln_random replayed = {replay_draw, NULL};
+    static const kln_aes aes = {encrypt, NULL};
+    static const kln_zigbee_identity identity = {
+        .aes = &aes,
+        .certificate = own_certificate,
+        .certificate_len = sizeof own_certificate,
+        .ca = ca,
+        .ca_len = sizeof ca,
+        .private_key = own_key,
+        .private_key_len = sizeof own_key,
+    };
+    kln_zigbee_exchange exchange;
+    size_t len = sizeof result;
+    check(kln_zigbee_start(engine, curve, &exchange, result, &len, KLN_ZIGBEE_INITIATOR, &identity,
+                           &replayed));
+    uint8_t *mac = result + len, *link_key = mac + KLN_AES_BYTES;
+    check(kln_zigbee_receive(engine, curve, &exchange, mac, peer_certificate,
+                             sizeof peer_certificate, peer_data, sizeof peer_data, NULL));
+    result_len = len + 2 * KLN_AES_BYTES;
+    return kln_zigbee_confirm(&exchange, link_key, peer_mac, sizeof peer_mac);
+}
+
+#endif
+
 static void run(kln_engine *engine) {
     measure("kln_mul", engine, multiply);
     print_and_clear_product();
@@ -134,6 +187,17 @@ static void run(kln_engine *engine) {
     digest[0] ^= 1;
     print("\n");
     kln_wipe(signature, sizeof signature);
+    measure("kln_point_encode_on", engine, compress);
+    finish_line(result, result_len);
+#ifdef ZIGBEE
+    aes_cycles = 0;
+    measure("zigbee", engine, establish);
+    finish_line(result, result_len);
+    print_name("aes", engine);
+    print_number(aes_cycles);
+    print(" 0 0\n");
+#endif
+    kln_wipe(result, sizeof result);
 }
 
 __attribute__((section(".start"), noreturn)) void _start(void);
@@ -146,7 +210,8 @@ void _start(void) {
     curve = kln_curve_by_name(kln_device_describe(&device)->curve);
 
     check(kln_keygen(kln_device_engine(&device), curve, d, &d_len, &public_key, &random));
-    SHA256_hash("sample", 6, digest);
+    kln_sha256()->digest(kln_sha256()->context, digest, (const uint8_t *)"sample", 6);
+    aes_prepare();
     print("key"); /* a throwaway, with which the results are checked outside */
     finish_line(d, d_len);
 

@@ -24,11 +24,3 @@ void *memset(void *to, int value, size_t len) {
         ((char *)to)[i] = (char)value;
     return to;
 }
-
-int memcmp(const void *a, const void *b, size_t len) {
-    const uint8_t *x = a, *y = b;
-    for (size_t i = 0; i < len; i++)
-        if (x[i] != y[i])
-            return x[i] - y[i];
-    return 0;
-}

@@ -1,4 +1,4 @@
-/* The part of a C library that a freestanding compiler, and the hash, may call. */
+/* The part of a C library that a freestanding compiler may call. */
 #ifndef KLN_SOC_STRING_H
 #define KLN_SOC_STRING_H
 
@@ -6,6 +6,5 @@
 
 void *memcpy(void *to, const void *from, size_t len);
 void *memset(void *to, int value, size_t len);
-int memcmp(const void *a, const void *b, size_t len);
 
 #endif
