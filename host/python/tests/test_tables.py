@@ -52,6 +52,7 @@ def test_any_text_may_stand_in_any_column(delimiter, quoting):
 @pytest.mark.parametrize(
     ("table", "requests"),
     [
+        (f"```csv\nname,scalar\n```a```,{K}\n```", [ALONE]),
         (f"#,scalar\n1,{K}", [ALONE]),
         (f",Private key\n0,{K}", [ALONE]),
         (f"Meter #;key;Location\n7;{K};hall", [ALONE]),
@@ -80,6 +81,7 @@ def test_a_table_reads_as_meant(table, requests):
         ("id,scalar", "2,", f"1,{K}", "column is empty"),
         ("name,scalar", f"Building 4, 12,{K}", f"1,{K}", "put quotes around"),
         ("name,scalar,note", f"Building 4, 12,{K},", f"1,{K},", "put quotes around"),
+        ("name,scalar", f"Bed 4, 12 #2,{K}", f"1,{K}", "put quotes around"),
         ("name,scalar", f"#first,{K}", f"1,{K}", "# begins a comment"),
         ("id,scalar,base point x", f"1,{K},{P[2:]}", f"1,{K},", "column 3 may hold a point"),
         ("scalar,point", f"{K},,{P}", K, "column 3 may hold a point"),
@@ -89,6 +91,7 @@ def test_a_table_reads_as_meant(table, requests):
         ("", f"Bed #2,{K}", K, "header row"),
         ("", f"first,{K}", K, "header row"),
         ("", "Keys for line 3", f"name,scalar\nfirst,{K}", "title row"),
+        ("", "key,value", K, "one `scalar`"),
         ("", "id,k,d", K, "one `scalar`"),
     ],
 )

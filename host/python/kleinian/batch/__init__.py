@@ -15,7 +15,9 @@ from .table import OpenQuote, Table
 
 __all__ = ["MAX_LINE", "Refusal", "Request", "read_batch"]
 
+_CODE_FENCE = re.compile(r"```[a-z]*")
 _EXCEL_HINT = re.compile(r"sep=?([,;\t].*)?", re.IGNORECASE)
+# A letter that is no hex digit, and no slip within a run of them.
 _WORDS = re.compile(r"(?<![0-9a-fA-F]{2})(?<!0)[^\W\d_a-fA-F]")
 
 
@@ -44,7 +46,7 @@ def _requests(lines: Lines, field_bytes: int) -> Iterator[Request | Refusal]:
     read: Callable[[str, Lines], Operands | None] = partial(read_line, field_bytes=field_bytes)
     begun = False  # a header counts only before the first request, and a table has one
     for number, line in lines:
-        if line.startswith("```") or (not begun and _EXCEL_HINT.fullmatch(bare(line))):
+        if _CODE_FENCE.fullmatch(line) or (not begun and _EXCEL_HINT.fullmatch(bare(line))):
             continue  # what Markdown or Excel puts around the lines
         if not begun and (header := read_header(line[:MAX_LINE])):
             if header.width > 1:
@@ -66,5 +68,5 @@ def _requests(lines: Lines, field_bytes: int) -> Iterator[Request | Refusal]:
 def _as_title(error: InputError) -> InputError:
     cause = "the line is not hex" if "not hex" in str(error) else error
     return InputError(
-        f"{cause}; put # before a title row, and above a table a header row with one `scalar`"
+        f"{cause}; a title row needs # before it, and a table a header row with one `scalar`"
     )

@@ -63,7 +63,8 @@ def _name_columns(form: Header, names: list[str]) -> Header | None:
         return None
     words = [_words(name) for name in names]
     scalars = [i for i, name in enumerate(words) if name and name <= _SCALAR_NAMES]
-    scalars = scalars or [i for i, name in enumerate(names) if name.strip() == "key"]
+    if not scalars and "value" not in names:  # beside a value, a key is only its label
+        scalars = [i for i, name in enumerate(names) if name.strip() == "key"]
     points = [i for i, name in enumerate(words) if name and name <= _POINT_NAMES]
     if len(scalars) != 1 or len(points) > 1:
         return None

@@ -83,6 +83,8 @@ class Table:
             cells[-1:] = self._header.cells([unwrap(last, lines)])
         for column in self._operands:
             if column < len(cells) and (comment := COMMENT.search(cells[column])):
+                if self._text_first and any(map(_LONG_HEX.search, cells[self._header.width :])):
+                    break  # rather text that has pushed the scalar out of its column
                 cells[column:] = [cells[column][: comment.start()]]
         return list(map(bare, cells))
 

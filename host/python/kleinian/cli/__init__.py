@@ -61,7 +61,7 @@ def _hold_closed_descriptors() -> None:
     if sys.stdout is None:
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(_ClosedOutput()))
     if sys.stderr is None:
-        sys.stderr = os.fdopen(2, "w", closefd=False)
+        sys.stderr = os.fdopen(2, "w", errors="replace", closefd=False)
 
 
 class _ClosedOutput(io.RawIOBase):
