@@ -208,6 +208,8 @@ def test_a_message_is_streamed(cli, openssl):
 
 @pytest.mark.parametrize("options", ["", "--threads=2", "--device=sim --queue=1"])
 def test_each_answer_comes_before_the_next_request_and_a_closed_pipe_is_quiet(options):
+    if "sim" in options:
+        kleinian.simulator("K-163").close()  # so that the child has no build to announce
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = [*COMMAND, "mul", "--curve=K-163", "--batch=-", *options.split()]
     with subprocess.Popen(command, text=True, bufsize=1, **pipes) as child:
@@ -216,7 +218,7 @@ def test_each_answer_comes_before_the_next_request_and_a_closed_pipe_is_quiet(op
             assert child.stdout.readline().strip() == encoded(k)
         child.stdout.close()
         child.stdin.write("4\n")
-        assert all("compiling" in line for line in child.stderr)
+        assert child.stderr.read() == ""
     assert child.returncode == 141
 
 
