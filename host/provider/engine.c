@@ -3,24 +3,63 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
+static pthread_mutex_t loaded_lock = PTHREAD_MUTEX_INITIALIZER;
+static provider_state *loaded;
+
+static void lock_loaded(void) {
+    pthread_mutex_lock(&loaded_lock);
+}
+
+static void unlock_loaded(void) {
+    pthread_mutex_unlock(&loaded_lock);
+}
+
+/* In the child of a fork, a provider's lock may be held by a thread that is gone. The library sees
+ * to the device: it connects the child anew, or fails. */
+static void start_child(void) {
+    for (provider_state *provider = loaded; provider; provider = provider->next)
+        pthread_mutex_init(&provider->lock, NULL);
+    unlock_loaded();
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(lock_loaded, unlock_loaded, start_child);
+}
+
+/* The pointer goes first, so that the child of a fork never finds a device half closed. */
 static void close_device(provider_state *provider) {
-    kln_device_close(provider->device);
+    kln_device *device = provider->device;
     provider->device = NULL;
+    kln_device_close(device);
 }
 
 static bool open_device(provider_state *provider) {
-    /* After a fork, two processes would take each other's results. */
-    if (provider->device && provider->device_owner != getpid())
-        close_device(provider);
     if (provider->device)
         return true;
     char message[256];
     kln_status status =
         kln_device_open(&provider->device, provider->address, message, sizeof message);
-    provider->device_owner = getpid();
     return !status || FAIL(provider, status, "%s", message);
+}
+
+void engine_start(provider_state *provider) {
+    pthread_mutex_init(&provider->lock, NULL);
+    lock_loaded();
+    provider->next = loaded;
+    loaded = provider;
+    unlock_loaded();
+}
+
+void engine_stop(provider_state *provider) {
+    lock_loaded();
+    provider_state **place = &loaded;
+    while (*place != provider)
+        place = &(*place)->next;
+    *place = provider->next;
+    unlock_loaded();
+    close_device(provider);
+    pthread_mutex_destroy(&provider->lock);
 }
 
 kln_engine *engine_acquire(provider_state *provider, const kln_curve *curve) {

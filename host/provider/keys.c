@@ -30,9 +30,13 @@ static bool read_number(const key_object *key, const char *name, uint8_t *out) {
     size_t len = kln_curve_field_bytes(key->material.curve);
     uint8_t native[KLN_MAX_FIELD_BYTES] = {0};
     OSSL_PARAM params[] = {OSSL_PARAM_BN(name, native, len), OSSL_PARAM_END};
-    bool found = builtin.keymgmt_get_params(key->builtin, params) && OSSL_PARAM_modified(params);
-    if (found)
-        swap_native(out, native, len);
+    bool found = builtin.keymgmt_get_params(key->builtin, params) && OSSL_PARAM_modified(params) &&
+                 params->return_size <= len;
+    if (found) { /* it may be shorter than its buffer */
+        size_t written = params->return_size;
+        memset(out, 0, len - written);
+        swap_native(out + len - written, native, written);
+    }
     OPENSSL_cleanse(native, sizeof native);
     return found;
 }

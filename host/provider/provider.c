@@ -97,8 +97,7 @@ static int get_params(void *context, OSSL_PARAM params[]) {
 
 static void teardown(void *context) {
     provider_state *provider = context;
-    kln_device_close(provider->device);
-    pthread_mutex_destroy(&provider->lock);
+    engine_stop(provider);
     OPENSSL_free(provider->address);
     OPENSSL_free(provider->log_path);
     EVP_MD_free(provider->sha256);
@@ -161,7 +160,7 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
     if (!provider)
         return 0;
     provider->core = core;
-    pthread_mutex_init(&provider->lock, NULL);
+    engine_start(provider);
 
     OSSL_FUNC_core_get_params_fn *get = NULL;
     for (; in->function_id; in++) {

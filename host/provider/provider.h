@@ -8,7 +8,6 @@
 
 #include <pthread.h>
 #include <stdio.h>
-#include <sys/types.h>
 
 #include <kleinian.h>
 #include <openssl/core_dispatch.h>
@@ -19,7 +18,7 @@
 
 #include "builtin.h"
 
-typedef struct {
+typedef struct provider_state {
     const OSSL_CORE_HANDLE *core;
     OSSL_FUNC_core_new_error_fn *new_error;
     OSSL_FUNC_core_set_error_debug_fn *set_error_debug;
@@ -37,7 +36,7 @@ typedef struct {
 
     pthread_mutex_t lock; /* held while the device is in use */
     kln_device *device;
-    pid_t device_owner;
+    struct provider_state *next; /* in engine.c's list of all that are loaded */
 } provider_state;
 
 /* A reason code is a kln_status, or one of these. */
@@ -50,6 +49,10 @@ __attribute__((format(printf, 6, 7))) int raise_error(const provider_state *prov
                                                       const char *file, int line,
                                                       const char *function, unsigned reason,
                                                       const char *format, ...);
+
+/* Begin and end the life of `lock` and `device`. */
+void engine_start(provider_state *provider);
+void engine_stop(provider_state *provider);
 
 /* NULL, with an error raised, if the configured engine cannot be had. */
 kln_engine *engine_acquire(provider_state *provider, const kln_curve *curve);

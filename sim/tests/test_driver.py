@@ -57,6 +57,49 @@ def test_results_come_in_order_with_the_queue_kept_full(host):
     assert host.collect() == Status.ARGUMENT
 
 
+def test_a_batch_keeps_the_queue_full_and_a_bad_request_fails_alone(host):
+    def read(*arguments):
+        in_core.append(host.status()["pending"])
+        return host.link.read(*arguments)
+
+    in_core, depth = [], host.build.parameters.queue
+    assert host.attach(read=Move(read)) == Status.OK
+    requests, expected = map(list, zip(*itertools.islice(jobs(host.build), 40), strict=True))
+    in_core.clear()
+    assert host.mul_batch(requests) == (Status.OK, expected)
+    assert in_core == sorted(in_core, reverse=True) and in_core.count(depth) >= 4 * (41 - depth)
+
+    bad = {None: Status.INFINITY, (1 << 575, 1): Status.RANGE, (6, 0): Status.FAULT}
+    for place, point in zip([0, 1, 2, 9, 20, 38, 39], itertools.cycle(bad), strict=False):
+        requests[place], expected[place] = (5, point), bad[point]
+    assert host.mul_batch(requests) == (Status.INFINITY, expected)
+
+
+def test_a_batch_survives_a_reset_at_any_cycle(fast):
+    requests, expected = zip(*itertools.islice(jobs(FAST), 6), strict=True)
+    for delay in range(0, 600, 7):
+        fast.reset_after(delay)
+        status, outcomes = fast.mul_batch(requests)
+        assert all(
+            got in (want, Status.ABORTED) for got, want in zip(outcomes, expected, strict=True)
+        )
+        assert status == Status.ABORTED or delay < 20
+        assert outcomes.count(Status.ABORTED) <= FAST.parameters.queue
+
+
+def test_a_batch_tries_a_dead_link_only_once(fast):
+    writes = []
+
+    def write(*arguments):
+        writes.append(arguments)
+        return fast.link.write(*arguments) if len(writes) < 20 else Status.TIMEOUT
+
+    assert fast.attach(write=Move(write)) == Status.OK
+    status, outcomes = fast.mul_batch([(1, (2, 3))] * 100)
+    assert status in (Status.ABORTED, Status.TIMEOUT) and outcomes[0] == (3, 3)
+    assert set(outcomes[5:]) == {Status.TIMEOUT} and len(writes) == 21 and fast.pending() == 0
+
+
 def test_every_operand_arrives_and_none_lingers(host):
     rng = random.Random(2)
     for _ in range(2 * host.build.parameters.queue):
@@ -101,6 +144,7 @@ def test_another_curve_is_refused(fast):
 def test_an_engine_call_does_not_take_a_pending_result(fast):
     assert fast.submit(1, (2, 3)) == Status.OK
     assert fast.mul(4, (8, 9)) == Status.BUSY
+    assert fast.mul_batch([(4, (8, 9))]) == (Status.BUSY, [Status.BUSY])
     assert fast.collect() == (3, 3)
 
 

@@ -1,11 +1,16 @@
 """The CLI and the serial transport, on a pseudo-terminal to the Verilated kln_uart_top."""
 
+import fcntl
+import itertools
 import json
 import os
 import random
+import re
+import signal
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import kleinian
@@ -13,14 +18,19 @@ import pytest
 from kleinian_builder import verilate
 from kleinian_builder.cache import cached_file
 from kleinian_builder.generate import generate
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.commands import Command
 from kleinian_model.profiles import make_build
-from kleinian_testing.bus_host import AT, CLEAR
+from kleinian_testing import bus_stub
+from kleinian_testing.bus_host import AT, CLEAR, Host
+from kleinian_testing.forks import in_child
 from kleinian_testing.serial_frames import frame, header
-from kleinian_testing.serial_line import Board, Line
+from kleinian_testing.serial_line import Board, Bridge, Line
 
 BUILD = make_build("K-163", "small", {"digit": 41, "queue": 2})  # wide digits save cycles
 CURVE = BUILD.curve
+STUB = make_build("K-163", "fast")
+TIOCGEXCL = 0x80045440
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +48,15 @@ def model():
 @pytest.fixture
 def line(model):
     with Board(model) as board, Line(board) as line:
+        yield line
+
+
+@pytest.fixture
+def stub_line(request):
+    """A quick line. Its core adds the operands up, as bus_stub.result says."""
+    build = getattr(request, "param", STUB)
+    with Host(build, bus_stub.model(build)) as host, Line(Bridge(host)) as line:
+        line.address = f"serial:{line.port}"
         yield line
 
 
@@ -86,6 +105,101 @@ def test_a_cut_line_is_reported_and_the_next_request_works(line):
             device.mul("K-163", 5)
         line.cut = False
         assert device.mul("K-163", 7) == CURVE.multiply(7, CURVE.generator)
+
+
+def test_a_request_takes_the_documented_round_trips_and_the_bridge_keeps_up(stub_line, model):
+    bridge = stub_line.board
+    with kleinian.open_device(stub_line.address) as device:
+        bridge.heard.clear()
+        device.mul("K-163", 5)
+    trips = []
+    for heard in bridge.heard:
+        for earlier in trips:  # a busy machine causes repeats
+            heard = heard.replace(earlier, b"")
+        trips += [heard] * bool(heard)
+    with Board(model) as board:
+        board.answer(frame(header(0, False, AT["id"], 1)))
+        replies = [board.answer(sent) for sent in trips]
+    headers = [re.findall(b"(?s)[\x80-\xff]....", b"".join(side)) for side in (trips, replies)]
+    assert headers[0] == headers[1] and len(headers[0]) == 11
+    # Only the reply to a trip's last frame adds to the time on the line.
+    last = [re.findall(b"[\x80-\xff][\0-\x7f]*", reply)[-1] for reply in replies]
+    figures = f"{len(trips)} round trips and {len(b''.join(trips + last))} byte times"
+    assert figures in " ".join((ROOT / "docs/serial.md").read_text().split())
+
+
+@pytest.mark.parametrize("lost", ["frame", "reply"])
+@pytest.mark.parametrize(
+    "stub_line",
+    [STUB, pytest.param(make_build("K-571", "small"), marks=pytest.mark.slow)],
+    indirect=True,
+    ids=["K-163", "K-571"],
+)
+def test_whichever_frame_is_lost_the_result_is_right(stub_line, lost):
+    bridge, rng = stub_line.board, random.Random(1)
+    build = bridge.host.build
+    with kleinian.open_device(stub_line.address) as device:
+        for victim in itertools.count():
+            bridge.frames, bridge.fate = 0, {victim: lost}.get
+            u, v, px, py, qx, qy = (rng.getrandbits(build.curve.m) for _ in range(6))
+            result = device.double_mul(device.curve, u, (px, py), v, (qx, qy))
+            assert result == bus_stub.result(build, px, py, qx, qy, 0, u, v)
+            assert bridge.host.status()["pending"] == 0
+            if bridge.frames <= victim:
+                break
+    assert victim >= 13
+
+
+@pytest.mark.parametrize(("interrupt", "limit"), [(False, 3), (True, 1.2)])
+def test_a_dead_line_fails_within_the_documented_time(stub_line, interrupt, limit):
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    with kleinian.open_device(stub_line.address) as device:
+        stub_line.cut, start = True, time.monotonic()
+        signal.setitimer(signal.ITIMER_REAL, 0.5 * interrupt)
+        with pytest.raises(KeyboardInterrupt if interrupt else kleinian.DeviceError):
+            list(device.mul_many("K-163", [(5, None)] * 9))
+    signal.signal(signal.SIGALRM, previous)
+    assert time.monotonic() - start < limit + 1.5  # with room for closing, and a busy machine
+
+
+def test_closing_repeats_an_abort_that_failed(stub_line):
+    bridge = stub_line.board
+    with kleinian.open_device(stub_line.address) as device:
+        bridge.frames, bridge.fate = 0, lambda number: "frame" if number >= 6 else None
+        with pytest.raises(kleinian.DeviceError, match="time"):
+            device.mul("K-163", 5)
+        assert bridge.host.status()["pending"] == 1
+        bridge.fate = {}.get
+    assert bridge.host.status()["pending"] == 0
+
+
+def test_a_child_gets_the_port_only_once_the_parent_has_let_go(stub_line):
+    def multiply():
+        return device.mul("K-163", 1, (2, 3), "public")
+
+    with kleinian.open_device(stub_line.address) as device:
+        batch = device.mul_many("K-163", [(4, (8, 9)), (16, (32, 33))], "public")
+        assert next(batch).point == (12, 9)
+        assert "in use" in in_child(multiply)()
+        assert in_child(device.close)() is None
+        assert is_exclusive(stub_line) and next(batch).point == (48, 33)
+        idle_child = in_child(multiply)
+    kleinian.open_device(stub_line.address).close()
+    assert idle_child() == (3, 3)
+
+
+def is_exclusive(line):
+    return any(fcntl.ioctl(line.far, TIOCGEXCL, bytes(4)))
+
+
+def test_a_port_is_exclusive_until_it_is_closed_or_its_program_ends(stub_line):
+    with kleinian.open_device(stub_line.address):
+        assert is_exclusive(stub_line)
+    assert not is_exclusive(stub_line)
+    program = "import ctypes, sys; from kleinian._native import lib; "
+    program += "sys.exit(lib.device_open(ctypes.c_void_p(), sys.argv[1].encode(), None, 0))"
+    subprocess.run([sys.executable, "-c", program, stub_line.address], check=True)
+    assert not is_exclusive(stub_line)
 
 
 def test_another_curve_is_refused_by_name(line):

@@ -1,4 +1,4 @@
-"""The C programs of sim/tests/c: the UIO transport, the fuzzer of serial frames, and the soak."""
+"""The C programs of sim/tests/c: UIO, a USB serial port, the fuzzer of frames, and the soak."""
 
 import os
 import subprocess
@@ -29,6 +29,14 @@ def test_uio_keeps_to_the_kernel_interface(tmp_path, mode):
     program = compile_program(tmp_path, "uio_mock", *source, *wraps, *LIBRARY)
     (tmp_path / "uio").write_bytes(bytes(0x2000))
     subprocess.run([program, tmp_path / "uio", mode], check=True, timeout=60)
+
+
+def test_a_usb_serial_port_is_asked_for_low_latency(tmp_path):
+    program = compile_program(tmp_path, "latency_mock", "-Wl,--wrap=ioctl", *LIBRARY)
+    near, far = os.openpty()
+    subprocess.run([program, f"serial:{os.ttyname(far)}"], check=True, timeout=60)
+    os.close(near)
+    os.close(far)
 
 
 @pytest.mark.parametrize("runs", [30_000, pytest.param(1_000_000, marks=pytest.mark.slow)])

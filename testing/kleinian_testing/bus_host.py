@@ -147,6 +147,17 @@ class Host:
     def mul(self, k, point, method="secret"):
         return self.call("kln_mul_method", *self.scalar(k), c_point(point), method.encode())
 
+    def mul_batch(self, requests, method="public"):
+        """The call's status and each outcome. A point of None is infinity."""
+        count, length = len(requests), self.build.scalar_bits // 8
+        points, each = (c_uint32 * 38 * count)(), (c_int * count)()
+        for point, (_, p) in zip(points, requests, strict=True):
+            point[:] = c_point(p) if p else [0] * 36 + [1, 0]
+        scalars = b"".join(k.to_bytes(length) for k, _ in requests), c_size_t(length)
+        arguments = points, each, *scalars, points, c_size_t(count), method.encode()
+        status = Status(self.lib.kln_mul_batch(self.device, self.curve, *arguments))
+        return status, list(map(outcome, each, points))
+
     def methods(self):
         names = (
             self.lib.kln_method_at(self.device, self.curve, c_size_t(i), None) for i in range(8)

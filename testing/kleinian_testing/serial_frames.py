@@ -28,9 +28,13 @@ def frame(head, words=()):
     return bytes(data)
 
 
+def groups_of(data):
+    groups = [data[i : i + 5] for i in range(0, len(data), 5)]
+    return [sum((byte & 0x7F) << 7 * i for i, byte in enumerate(group[::-1])) for group in groups]
+
+
 def words_of(reply, head):
     """The data of a reply, which must be whole and have this header."""
-    groups = [reply[i : i + 5] for i in range(5, len(reply) - 5, 5)]
-    words = [sum(symbol << 7 * i for i, symbol in enumerate(reversed(group))) for group in groups]
+    words = groups_of(reply)[1:-1]
     assert reply == frame(head, words)
     return words

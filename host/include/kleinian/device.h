@@ -1,8 +1,17 @@
 /* The driver of a Kleinian core.
  *
- * All but the last section is freestanding: no allocation, no operating system. A device serves
- * one thread at a time. The driver handles scalars in constant time and keeps no copy, but they
- * cross the transport in clear.
+ * All but the last section is freestanding: no allocation, no operating system. The driver handles
+ * scalars in constant time and keeps no copy, but they cross the transport in clear.
+ *
+ * The queue has one owner at a time: the thread that submitted the pending requests. On Linux,
+ * threads take turns. Another thread's submit or engine call waits until the queue is empty, or
+ * gives KLN_ERR_BUSY once the owner has made no call for 3 seconds. For a thread that has submitted
+ * since the device was set up, pending, ready, collect and abort concern its own requests alone. A
+ * thread that never submits acts for the owner in those calls, so that one thread can feed the
+ * queue and another drain it. Setting up and closing take no turn.
+ *
+ * Elsewhere the driver knows no threads. A call that arrives during another, as from an interrupt
+ * handler, gives KLN_ERR_BUSY; tasks that share a device need a lock from submit to collect.
  */
 #ifndef KLEINIAN_DEVICE_H
 #define KLEINIAN_DEVICE_H
@@ -58,11 +67,13 @@ typedef struct kln_device {
     uintptr_t reserved[4];
 } kln_device;
 
-/* Identifies the core and drops whatever an earlier user left in it. The transport is copied. */
+/* Identifies the core and drops whatever an earlier user left in it. The transport is copied.
+ * In the child of a fork, the device gives KLN_ERR_FORKED until this is called again. */
 KLN_API kln_status kln_device_init(kln_device *device, const kln_transport *transport);
 
 /* The device as an engine, for kln_mul and the protocols. A call for a curve other than
- * info.curve gives KLN_ERR_CURVE_MISMATCH, and one while requests are pending KLN_ERR_BUSY. */
+ * info.curve gives KLN_ERR_CURVE_MISMATCH, and one while this thread has requests pending
+ * KLN_ERR_BUSY. kln_mul_batch keeps the queue full. */
 KLN_API kln_engine *kln_device_engine(kln_device *device);
 
 KLN_API const kln_device_info *kln_device_describe(const kln_device *device);
@@ -98,6 +109,10 @@ KLN_API kln_status kln_device_collect(kln_device *device, kln_point *out, kln_ti
 /* Drops every pending request, and has the core wipe them. No collect is owed afterwards. */
 KLN_API kln_status kln_device_abort(kln_device *device);
 
+/* Makes this thread the owner of the pending requests: for a task that moves between threads, or to
+ * clear up after a thread that has ended. The former owner must no longer count on them. */
+KLN_API kln_status kln_device_adopt(kln_device *device);
+
 /* ---- With an operating system ---- */
 
 /* Opens a device by address, with blinding from the system's randomness:
@@ -107,7 +122,10 @@ KLN_API kln_status kln_device_abort(kln_device *device);
  *     sim:PATH                           a Verilated model, which is a shared library
  *
  * On failure `message`, unless NULL, receives one line that names the cause. A port or a UIO
- * device that another program has open gives KLN_ERR_BUSY. */
+ * device that another program has open gives KLN_ERR_BUSY.
+ *
+ * The child of a fork inherits neither the connection nor pending requests. Its first call opens
+ * the address anew, which gives KLN_ERR_BUSY while the parent holds a port or a UIO device. */
 KLN_API kln_status kln_device_open(kln_device **device, const char *address, char *message,
                                    size_t message_size);
 

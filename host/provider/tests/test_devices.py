@@ -3,6 +3,10 @@
 import os
 
 import pytest
+from kleinian_builder.model_cache import model_path
+from kleinian_model.profiles import make_build
+from kleinian_testing.bus_host import Host
+from kleinian_testing.serial_line import Bridge, Line
 
 from .command import simulated, threads_program, unreliable
 from .scenarios import EVERYDAY_WORK, everyday_commands, handshake
@@ -75,6 +79,17 @@ def test_threads_share_one_core(tmp_path):
     program = threads_program(tmp_path).with_provider(device := simulated("K-163"))
     assert program("K-163") == "80 0\n"
     assert len(program.work(device)) == 80
+
+
+def test_a_child_that_is_forked_while_a_thread_signs_gets_a_core_of_its_own(tmp_path):
+    assert threads_program(tmp_path).with_provider(simulated("K-163"))("K-163 fork") == "6 0\n"
+
+
+def test_such_a_child_gets_an_error_while_the_parent_holds_the_port(tmp_path):
+    build = make_build("K-163", "fast")
+    with Host(build, model_path(build)) as host, Line(Bridge(host)) as line:
+        program = threads_program(tmp_path).with_provider(f"serial:{line.port}")
+        assert program("K-163 fork") == "0 6\n"
 
 
 def test_threads_get_errors_from_an_unreliable_core_and_never_a_wrong_result(tmp_path):

@@ -2,13 +2,17 @@
  * provider judges every result. Prints the operations that succeeded and those that failed, and
  * aborts on a wrong result or on a failure without a reason of ours.
  *
- *     threads CURVE
+ *     threads CURVE [fork]
+ *
+ * With "fork", children that are forked while a thread signs each sign once, and only they count.
  */
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <openssl/err.h>
 #include <openssl/evp.h>
@@ -86,13 +90,63 @@ static void *work(void *unused) {
     return unused;
 }
 
-int main(int argc, char **argv) {
+static atomic_int signed_by_parent, stop;
+
+static int sign_once(void) {
+    unsigned char signature[160];
+    size_t len;
+    if (!sign("?" OURS, shared_key, signature, &len))
+        return 0;
+    REQUIRE(verify(JUDGE, shared_key, signature, len));
+    return 1;
+}
+
+/* A fork is safe only while no thread holds a lock of OpenSSL's own. So this one sets everything up
+ * once, and then spends nearly all its time in the provider, with the device. */
+static void *keep_signing(void *unused) {
+    unsigned char signature[160], digest[32] = {1};
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(NULL, shared_key, "?" OURS);
+    REQUIRE(EVP_PKEY_sign_init(context) == 1);
+    for (; !stop; signed_by_parent++)
+        REQUIRE(EVP_PKEY_sign(context, signature, &(size_t){160}, digest, sizeof digest) == 1);
+    EVP_PKEY_CTX_free(context);
+    return unused;
+}
+
+static void fork_while_signing(void) {
+    pthread_t signer;
+    REQUIRE(sign_once() && !pthread_create(&signer, NULL, keep_signing, NULL));
+    while (!signed_by_parent)
+        usleep(1000);
+    for (int i = 0; i < 6; i++) {
+        usleep(1000);
+        pid_t child = fork();
+        if (!child) {
+            alarm(30);
+            _exit(!counted(sign_once()));
+        }
+        int status;
+        REQUIRE(waitpid(child, &status, 0) == child && WIFEXITED(status));
+        ++*(WEXITSTATUS(status) ? &failures : &successes);
+    }
+    stop = 1;
+    pthread_join(signer, NULL);
+}
+
+static void work_on_threads(void) {
     pthread_t threads[THREADS];
-    REQUIRE(argc == 2 && (shared_key = EVP_PKEY_Q_keygen(NULL, JUDGE, "EC", curve = argv[1])));
     for (int i = 0; i < THREADS; i++)
         REQUIRE(!pthread_create(&threads[i], NULL, work, NULL));
     for (int i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
+}
+
+int main(int argc, char **argv) {
+    REQUIRE(argc >= 2 && (shared_key = EVP_PKEY_Q_keygen(NULL, JUDGE, "EC", curve = argv[1])));
+    if (argc > 2)
+        fork_while_signing();
+    else
+        work_on_threads();
     EVP_PKEY_free(shared_key);
     printf("%d %d\n", successes, failures);
     return 0;

@@ -148,6 +148,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "device_submit_mul": (_STATUS, *_ON, *_IN, _POINT, c_char_p),
     "device_collect": (_STATUS, _HANDLE, _POINT, POINTER(CTiming)),
     "device_pending": (c_size_t, _HANDLE),
+    "device_adopt": (_STATUS, _HANDLE),
     "device_abort": (_STATUS, _HANDLE),
 }
 

@@ -3,7 +3,6 @@
 import ctypes
 import os
 import threading
-import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
@@ -12,7 +11,8 @@ from typing import Any
 from kleinian_model.commands import Command
 from kleinian_model.profiles import PROFILES, Build, make_build
 
-from ._native import CPoint, CTiming, c_name, lib
+from ._native import c_name, lib
+from ._turns import Batch, Ticket, Turns
 from .curve import Curve, as_curve
 from .engine import Engine, Product, Request, Timing, needs_decoding
 from .errors import DeviceError, InputError, Unsupported
@@ -30,8 +30,7 @@ class Device(Engine):
         if lib.device_open(device, os.fsencode(address), message, len(message)):
             raise DeviceError(message.value.decode(errors="replace"))
         self._device = device
-        self._release = weakref.finalize(self, lib.device_close, device)
-        self._lock = threading.RLock()
+        self._turns = Turns(device)
         super().__init__(lib.device_engine(device))
         info = lib.device_describe(device).contents
         self.curve = Curve(info.curve.decode(errors="replace"))
@@ -49,41 +48,37 @@ class Device(Engine):
         *,
         threads: int = 1,
     ) -> Iterator[Product | InputError]:
-        """With a queue of more than 1 it reads ahead, and latencies include the wait there."""
-        curve = as_curve(curve)
+        """With a queue of more than 1 it reads ahead, and latencies include the wait there.
+
+        While it has requests in the core, the thread that reads it can make no other call of the
+        device. `threads` has no effect.
+        """
+        curve, batch = as_curve(curve), Batch(threading.current_thread())
         self._require_method(curve, method)
         depth = self.queue_depth if queue is None else max(1, min(queue, self.queue_depth))
         source = iter(requests)
         decoded: deque[Request | InputError] = deque()
-        owed: deque[InputError | None] = deque()  # None stands for a request in the core
+        owed: deque[InputError | Ticket] = deque()
         try:
             while (request := decoded.popleft() if decoded else next(source, None)) is not None:
                 if not isinstance(request, InputError) and needs_decoding(curve, request[1]):
                     # Decoding needs an empty queue, so decode a whole run of points while it is.
-                    yield from self._collect(curve, owed, keep=0)
+                    yield from self._collect(curve, batch, owed, keep=0)
                     run = [request, *islice(source, _DECODED_AT_ONCE - 1 if depth > 1 else 0)]
                     decoded.extend(self._decode_request(curve, item) for item in run)
                     continue
-                owed.append(self._submit(curve, request, method))
-                yield from self._collect(curve, owed, keep=depth - 1)
-            yield from self._collect(curve, owed, keep=0)
+                owed.append(self._submit(curve, batch, request, method))
+                yield from self._collect(curve, batch, owed, keep=depth - 1)
+            yield from self._collect(curve, batch, owed, keep=0)
         finally:
-            with self._lock:
-                if owed and self._release.alive:
-                    lib.device_abort(self._device)
+            self._turns.end(batch)
 
     def close(self) -> None:
-        with self._lock:
-            self._release()
+        self._turns.close()
 
     def _invoke(self, function: Any, curve: Curve, *arguments: object) -> Any:
-        return self._locked(function, self._handle, curve._handle, *arguments)
-
-    def _locked(self, function: Any, *arguments: object) -> Any:
-        with self._lock:
-            if not self._release.alive:
-                raise DeviceError("the device is closed")
-            return function(*arguments)
+        with self._turns.alone() if function is lib.method_at else self._turns.queue():
+            return function(self._device, curve._handle, *arguments)  # a device is its own engine
 
     def _require_curve(self, curve: Curve) -> None:
         if curve != self.curve:
@@ -102,34 +97,39 @@ class Device(Engine):
             return error
 
     def _submit(
-        self, curve: Curve, request: Request | InputError, method: str
-    ) -> InputError | None:
+        self, curve: Curve, batch: Batch, request: Request | InputError, method: str
+    ) -> InputError | Ticket:
         if isinstance(request, InputError):
             return request
-        k, point = request
+        (k, point), ticket = request, Ticket()
         try:
             operands = (*curve._scalar(k), self._operand(curve, point), c_name(method))
-            status = self._locked(lib.device_submit_mul, self._device, curve._handle, *operands)
+            with self._turns.queue(batch):
+                status = lib.device_submit_mul(self._device, curve._handle, *operands)
+                if not status:
+                    batch.in_core.append(ticket)
             self._check(status, curve, method)
         except InputError as error:
             return error
-        return None
+        return ticket
 
     def _collect(
-        self, curve: Curve, owed: deque[InputError | None], keep: int
+        self, curve: Curve, batch: Batch, owed: deque[InputError | Ticket], keep: int
     ) -> Iterator[Product | InputError]:
         while len(owed) > keep:
-            if refusal := owed.popleft():
-                yield refusal
-                continue
-            out, counts = CPoint(), CTiming()
-            try:
-                self._check(self._locked(lib.device_collect, self._device, out, counts), curve)
-            except InputError as error:
-                yield error
-            else:
-                timing = Timing(counts.engine_cycles, counts.latency_cycles, counts.finished_at)
-                yield Product(curve._from_c(out), timing)
+            entry = owed.popleft()
+            yield entry if isinstance(entry, InputError) else self._redeem(curve, batch, entry)
+            batch.thread = threading.current_thread()
+
+    def _redeem(self, curve: Curve, batch: Batch, ticket: Ticket) -> Product | InputError:
+        self._turns.collect(batch, ticket)
+        try:
+            self._check(ticket.status, curve)
+        except InputError as error:
+            return error
+        counts = ticket.timing
+        timing = Timing(counts.engine_cycles, counts.latency_cycles, counts.finished_at)
+        return Product(curve._from_c(ticket.point), timing)
 
 
 def open_device(address: str) -> Device:

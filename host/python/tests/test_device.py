@@ -1,12 +1,16 @@
 """The simulated core, through the Python API and the command line."""
 
+import gc
 import random
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import kleinian
 import pytest
 from kleinian._native import lib
 from kleinian_model.curves import curve_by_name
+from kleinian_testing.forks import in_child
 
 K163 = curve_by_name("K-163")
 
@@ -52,6 +56,116 @@ def test_an_abandoned_batch_leaves_the_core_usable(core):
     assert next(batch).point == K163.generator
     batch.close()
     assert core.mul("K-163", 3) == K163.multiply(3, K163.generator)
+
+
+def batch_of(core, *scalars, queue=None):
+    return core.mul_many("K-163", [(k, None) for k in scalars], "public", queue)
+
+
+def multiples(*scalars):
+    return [K163.multiply(k, K163.generator) for k in scalars]
+
+
+def points(batch):
+    return [product.point for product in batch]
+
+
+def on_another_thread(function, *arguments):
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def test_the_thread_of_an_open_batch_is_refused_and_the_batch_goes_on(core):
+    batch = batch_of(core, 11, 12, 13)
+    first = next(batch)
+    for call in (lambda: next(batch_of(core, 21, 22, queue=1)), lambda: core.mul("K-163", 21)):
+        with pytest.raises(kleinian.DeviceError, match="in use by a batch of this thread"):
+            call()
+    assert core.methods("K-163")
+    assert points([first, *batch]) == multiples(11, 12, 13)
+
+
+def test_calls_between_the_outcomes_of_a_batch_with_an_empty_queue_work(core):
+    doubled = [core.add("K-163", p, p) for p, _ in batch_of(core, 1, 2, queue=1)]
+    assert doubled == multiples(2, 4)
+
+
+def test_threads_take_turns(core):
+    def work(first):
+        scalars = range(first, first + 12)
+        if first % 3:
+            return points(batch_of(core, *scalars, queue=first % 3)) == multiples(*scalars)
+        return [core.mul("K-163", k) for k in scalars] == multiples(*scalars)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(work, range(100, 900, 100)))
+
+
+def test_another_thread_does_not_wait_for_a_suspended_batch_and_may_read_on(core):
+    batch = batch_of(core, 11, 12, 13, 14, 15)
+    products = [next(batch)]
+    assert on_another_thread(points, batch_of(core, 21, 22)) == multiples(21, 22)
+    products += [next(batch), on_another_thread(next, batch)]
+    assert [core.mul("K-163", 7)] == multiples(7)  # the batch is the other thread's now
+    assert points([*products, *batch]) == multiples(11, 12, 13, 14, 15)
+
+
+@pytest.mark.parametrize("call", ["device_submit_mul", "device_collect"])
+def test_a_batch_that_is_finalised_within_another_call_disturbs_nothing(core, monkeypatch, call):
+    abandoned = [batch_of(core, 11, 12, 13)]
+    on_another_thread(next, abandoned[0])
+    real = getattr(lib, call)
+
+    def finalising(*arguments):
+        abandoned.clear()
+        gc.collect()
+        return real(*arguments)
+
+    monkeypatch.setattr(lib, call, finalising)
+    assert points(batch_of(core, 21, 22, 23)) == multiples(21, 22, 23)
+
+
+@pytest.mark.parametrize("done", [False, True])
+def test_an_interrupt_in_another_threads_turn_shifts_no_result(core, monkeypatch, done):
+    batch, real = batch_of(core, 11, 12, 13), lib.device_collect
+    on_another_thread(next, batch)
+
+    def interrupted(*arguments):
+        if done:
+            real(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(lib, "device_collect", interrupted)
+        core.mul("K-163", 7)
+    with pytest.raises(kleinian.DeviceError, match="aborted"):
+        next(batch)
+    assert points(batch_of(core, 21, 22)) == multiples(21, 22)
+
+
+def test_a_child_gets_a_core_of_its_own_while_another_thread_works(core):
+    stop = threading.Event()
+
+    def work():
+        while not stop.is_set():
+            assert points(batch_of(core, 11, 12, 13)) == multiples(11, 12, 13)
+
+    with ThreadPoolExecutor(1) as pool:
+        worker = pool.submit(work)
+        try:
+            results = [in_child(lambda: core.mul("K-163", 7))() for _ in range(4)]
+        finally:
+            stop.set()
+    worker.result()
+    assert results == multiples(7) * 4
+
+
+def test_the_requests_of_a_batch_stay_with_the_parent(core):
+    batch = batch_of(core, 11, 12, 13)
+    next(batch)
+    assert "aborted" in in_child(lambda: next(batch))()
+    assert in_child(lambda: points(batch_of(core, 21, 22)))() == multiples(21, 22)
+    assert points(batch) == multiples(12, 13)
 
 
 def test_another_curve_and_a_closed_device_are_refused(core):

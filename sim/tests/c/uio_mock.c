@@ -5,10 +5,12 @@
 #include <errno.h>
 #include <kleinian.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "kln_registers.h"
@@ -74,6 +76,26 @@ ssize_t __wrap_read(int descriptor, int32_t *count, size_t size) {
     return 4;
 }
 
+/* A child must neither reach the parent's registers, nor keep the device from being opened. */
+static void fork_twice(kln_device *device, const char *address) {
+    const kln_curve *curve = kln_curve_by_name("K-163");
+    pid_t child = fork();
+    if (!child)
+        _exit(kln_device_submit_mul(device, curve, (uint8_t[]){9}, 1, kln_curve_generator(curve),
+                                    "secret"));
+    int status;
+    assert(waitpid(child, &status, 0) == child && WEXITSTATUS(status) == KLN_ERR_BUSY);
+    assert(get_register(offsetof(kln_t, request.u)) == 0x102);
+
+    if (!(child = fork()))
+        _exit(pause());
+    kln_device_close(device);
+    kln_status reopened = kln_device_open(&device, address, NULL, 0);
+    kill(child, SIGKILL);
+    assert(reopened == KLN_OK);
+    kln_device_close(device);
+}
+
 int main(int argc, char **argv) {
     assert(argc == 3);
     has_interrupt = !strcmp(argv[2], "interrupt");
@@ -91,6 +113,6 @@ int main(int argc, char **argv) {
     assert(result.y[5] == 7 && get_register(offsetof(kln_t, request.u)) == 0x102);
     assert(get_register(offsetof(kln_t, request.px[5])) == kln_curve_generator(curve)->x[5]);
     assert(interrupts_read == (has_interrupt ? 2 : 0));
-    kln_device_close(device);
+    fork_twice(device, address);
     return 0;
 }

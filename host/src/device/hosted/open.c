@@ -1,19 +1,31 @@
-/* Opening a device by its address. */
+/* Opening a device by its address, and keeping the child of a fork off its parent's connection. */
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "link.h"
 
 typedef struct hosted_device {
     kln_device device;
+    kln_device_ops ops;
     kln_link link;
+    bool connected; /* by this process */
+    struct hosted_device *next;
+    char address[];
 } hosted_device;
+
+static const kln_link blank_link = {.descriptor = -1};
+
+/* A fork waits for this lock, and so finds each link whole or blank. */
+static pthread_mutex_t connections_lock = PTHREAD_MUTEX_INITIALIZER;
+static hosted_device *connections;
 
 kln_status kln_explain(kln_message message, kln_status status, const char *format, ...) {
     if (message.text && message.size) {
@@ -25,10 +37,10 @@ kln_status kln_explain(kln_message message, kln_status status, const char *forma
     return status;
 }
 
-kln_status kln_open_exclusive(int *descriptor, const char *path, kln_message message) {
+kln_status kln_open_exclusive(kln_link *link, const char *path, kln_message message) {
     int opened = open(path, O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
     if (opened >= 0 && flock(opened, LOCK_EX | LOCK_NB) == 0) {
-        *descriptor = opened;
+        link->descriptor = opened;
         return KLN_OK;
     }
     int cause = errno;
@@ -55,38 +67,119 @@ static kln_status open_link(kln_link *link, const char *address, kln_message mes
                        address);
 }
 
+static void lock_connections(void) {
+    pthread_mutex_lock(&connections_lock);
+}
+
+static void unlock_connections(void) {
+    pthread_mutex_unlock(&connections_lock);
+}
+
+/* Drops this process's references, and leaves the device as it is. */
+static void let_go(hosted_device *hosted) {
+    if (hosted->link.mapping)
+        munmap(hosted->link.mapping, hosted->link.mapping_length);
+    if (hosted->link.descriptor >= 0)
+        close(hosted->link.descriptor);
+    hosted->link = blank_link;
+    hosted->connected = false;
+}
+
+/* A model is left unfreed, since another thread may have been in the middle of a cycle. */
+static void start_child(void) {
+    for (; connections; connections = connections->next)
+        let_go(connections);
+    unlock_connections();
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(lock_connections, unlock_connections, start_child);
+}
+
+/* For a program that ends without kln_device_close. */
+__attribute__((destructor)) static void share_ports(void) {
+    if (pthread_mutex_trylock(&connections_lock))
+        return;
+    for (hosted_device *hosted = connections; hosted; hosted = hosted->next)
+        kln_port_share(&hosted->link);
+    unlock_connections();
+}
+
+static void disconnect(hosted_device *hosted) {
+    lock_connections();
+    hosted_device **place = &connections;
+    while (*place != hosted)
+        place = &(*place)->next;
+    *place = hosted->next;
+    if (hosted->link.close)
+        hosted->link.close(&hosted->link);
+    /* Closing would not unlock while a child that has yet to run holds a copy. */
+    if (hosted->link.descriptor >= 0)
+        flock(hosted->link.descriptor, LOCK_UN);
+    let_go(hosted);
+    unlock_connections();
+}
+
+/* Opens the link, and sets `device` up on it. */
+static kln_status connect_as(kln_device *device, hosted_device *hosted, kln_message message) {
+    lock_connections();
+    hosted->link = blank_link;
+    hosted->connected = true;
+    hosted->next = connections;
+    connections = hosted;
+    kln_status status = open_link(&hosted->link, hosted->address, message);
+    unlock_connections();
+    if (!status && (status = kln_device_init(device, &hosted->link.transport))) {
+        const char *silence = "no answer; check the bitstream and the baud rate";
+        kln_explain(message, status, "%s: %s", hosted->address,
+                    status == KLN_ERR_TIMEOUT ? silence : kln_status_string(status));
+    }
+    if (status)
+        disconnect(hosted);
+    return status;
+}
+
+static kln_status reconnect(kln_device *device) {
+    hosted_device *hosted = (hosted_device *)device;
+    kln_device fresh; /* since other threads may be reading `device` */
+    kln_status status = connect_as(&fresh, hosted, (kln_message){NULL, 0});
+    if (status)
+        return status;
+    if (memcmp(&fresh.info, &device->info, sizeof fresh.info)) {
+        disconnect(hosted);
+        return KLN_ERR_FORKED; /* the address now leads to another core */
+    }
+    device->transport = fresh.transport;
+    return KLN_OK;
+}
+
 kln_status kln_device_open(kln_device **device, const char *address, char *text, size_t size) {
     kln_message message = {text, size};
     if (!device || !address)
         return kln_explain(message, KLN_ERR_ARGUMENT, "no device address was given");
-    hosted_device *hosted = calloc(1, sizeof *hosted);
+    hosted_device *hosted = calloc(1, sizeof *hosted + strlen(address) + 1);
     if (!hosted)
         return kln_explain(message, KLN_ERR_TRANSPORT, "out of memory");
-
-    kln_status status = open_link(&hosted->link, address, message);
-    if (!status && (status = kln_device_init(&hosted->device, &hosted->link.transport))) {
-        if (status == KLN_ERR_TIMEOUT)
-            kln_explain(message, status, "%s: no answer; check the bitstream and the baud rate",
-                        address);
-        else
-            kln_explain(message, status, "%s: %s", address, kln_status_string(status));
-        hosted->link.close(hosted->link.resource);
-    }
+    strcpy(hosted->address, address);
+    kln_status status = connect_as(&hosted->device, hosted, message);
     if (status) {
         free(hosted);
         return status;
     }
+    hosted->ops = (kln_device_ops){*hosted->device.engine.ops, hosted->link.burst, reconnect};
+    hosted->device.engine.ops = &hosted->ops.engine;
     kln_device_set_blinding(&hosted->device, kln_system_random());
     *device = &hosted->device;
     return KLN_OK;
 }
 
 void kln_device_close(kln_device *device) {
-    if (!device)
-        return;
-    if (device->queued)
-        kln_device_abort(device);
     hosted_device *hosted = (hosted_device *)device;
-    hosted->link.close(hosted->link.resource);
+    if (hosted && hosted->connected) {
+        /* After an abort that failed, the core may still hold a secret. */
+        if (device->queued || device->needs_abort)
+            kln_queue_abort(device);
+        disconnect(hosted);
+    }
     free(hosted);
 }

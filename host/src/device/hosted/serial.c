@@ -1,11 +1,10 @@
-/* The transport to the UART bridge: one frame at a time, sent again until its reply arrives. The
- * bridge knows a repeated write by its sequence number, and does not repeat its effect. */
+/* The transport to the UART bridge. docs/serial.md has the protocol.
+ *
+ * A lone frame is sent again until its reply arrives; the bridge knows a repeated write by its
+ * sequence number, and does not repeat its effect. The frames of a burst are sent once, together.
+ * From the first that gets no reply, they are then sent as lone frames. */
 #include <errno.h>
-#include <limits.h>
 #include <poll.h>
-#include <stdlib.h>
-#include <string.h>
-#include <termios.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -15,19 +14,30 @@
 #include "link.h"
 
 enum {
-    DEFAULT_BAUD = 1000000,
-    FIRST_PATIENCE_MS = 40, /* USB adapters hold bytes back for up to 16 ms */
-    GIVE_UP_MS = 3000,
+    /* How long a reply may take. USB adapters hold bytes back for up to 16 ms. */
+    FIRST_PATIENCE_MS = 40,
+    LAST_PATIENCE_MS = 300,
+
+    /* How long the line may be silent: at first, once a signal has come (which may be Ctrl-C), and
+     * for the abort that follows a failure. The first and the last make the documented 3 s. */
+    GIVE_UP_MS = 2700,
+    INTERRUPTED_MS = 1000,
+    LAST_TRY_MS = 200,
+
     WAIT_US = 500,
     WAITS = 20000,
+
+    MAX_FRAMES = KLN_MAX_BURST * ((KLN_POINT_WORDS + KLN_FRAME_WORDS - 1) / KLN_FRAME_WORDS),
 };
 
-typedef struct serial {
-    int descriptor;
-    unsigned long baud;
-    uint8_t sequence;
-    bool in_step; /* the bridge has seen `sequence` */
-} serial;
+/* In byte times, how long the bridge may be deaf besides its reply: it works on each word, sends a
+ * little slower than it receives, and wipes its buffer. */
+#define WORKING_BYTES(words) (5 + (words) / 2)
+
+/* The time that is left to hear from the bridge. Each frame that gets through renews it. */
+typedef struct silence {
+    int64_t since, limit;
+} silence;
 
 static int64_t now_ms(void) {
     struct timespec now;
@@ -35,17 +45,24 @@ static int64_t now_ms(void) {
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static kln_status await_port(const serial *port, short event, int64_t deadline) {
+static int64_t line_ms(const kln_link *link, size_t bytes) {
+    return (int64_t)(bytes * 10 * 1000 / link->serial.baud);
+}
+
+static kln_status await_port(const kln_link *link, short event, int64_t deadline, silence *quiet) {
     for (;;) {
-        int64_t left = deadline - now_ms();
+        int64_t give_up = quiet->since + quiet->limit;
+        int64_t left = (deadline < give_up ? deadline : give_up) - now_ms();
         if (left <= 0)
             return KLN_ERR_TIMEOUT;
-        struct pollfd watch = {.fd = port->descriptor, .events = event};
+        struct pollfd watch = {.fd = link->descriptor, .events = event};
         int ready = poll(&watch, 1, (int)left);
         if (ready > 0)
             return watch.revents & event ? KLN_OK : KLN_ERR_TRANSPORT;
         if (ready < 0 && errno != EINTR)
             return KLN_ERR_TRANSPORT;
+        if (ready < 0 && quiet->limit > INTERRUPTED_MS)
+            quiet->limit = INTERRUPTED_MS;
     }
 }
 
@@ -53,164 +70,168 @@ static bool broke(ssize_t moved) {
     return moved == 0 || (moved < 0 && errno != EAGAIN && errno != EINTR);
 }
 
-static kln_status send_frame(const serial *port, const uint8_t *frame, size_t length,
-                             int64_t deadline) {
+static kln_status send_bytes(const kln_link *link, const uint8_t *bytes, size_t length,
+                             silence *quiet) {
     while (length) {
-        kln_status status = await_port(port, POLLOUT, deadline);
+        kln_status status = await_port(link, POLLOUT, INT64_MAX, quiet);
         if (status)
             return status;
-        ssize_t sent = write(port->descriptor, frame, length);
+        ssize_t sent = write(link->descriptor, bytes, length);
         if (broke(sent))
             return KLN_ERR_TRANSPORT;
         if (sent > 0) {
-            frame += sent;
+            bytes += sent;
             length -= (size_t)sent;
         }
     }
     return KLN_OK;
 }
 
-/* A damaged reply counts as a time-out, without the wait. */
-static kln_status receive_frame(const serial *port, kln_frame_parser *parser, uint32_t *words,
-                                int64_t deadline) {
+/* Frames that are on their way together, each with the parser that looks for its reply. */
+typedef struct flight {
+    const kln_access *frames;
+    size_t count;
+    size_t answered; /* the first so many */
+    kln_frame_parser parsers[MAX_FRAMES];
+} flight;
+
+/* Ends with the reply to the last frame, be it damaged, since no other can follow that one. */
+static kln_status receive_replies(const kln_link *link, flight *sent, int64_t patience,
+                                  silence *quiet) {
+    int64_t deadline = now_ms() + patience;
     uint8_t bytes[KLN_FRAME_BYTES];
-    kln_frame_event event = KLN_FRAME_NOTHING;
     kln_status status = KLN_OK;
-    while (event == KLN_FRAME_NOTHING && !(status = await_port(port, POLLIN, deadline))) {
-        ssize_t received = read(port->descriptor, bytes, sizeof bytes);
+    bool over = false;
+    while (!over && !(status = await_port(link, POLLIN, deadline, quiet))) {
+        ssize_t received = read(link->descriptor, bytes, sizeof bytes);
         if (broke(received)) {
             status = KLN_ERR_TRANSPORT;
             break;
         }
-        for (ssize_t i = 0; i < received && event == KLN_FRAME_NOTHING; i++)
-            event = kln_frame_parse(parser, bytes[i], words);
+        for (ssize_t byte = 0; byte < received && !over; byte++)
+            for (size_t i = sent->answered; i < sent->count; i++) {
+                kln_frame_event event =
+                    kln_frame_parse(&sent->parsers[i], bytes[byte], sent->frames[i].incoming);
+                if (event == KLN_FRAME_FOUND && i == sent->answered) {
+                    sent->answered++;
+                    quiet->since = now_ms();
+                    deadline = quiet->since + patience;
+                }
+                over = event != KLN_FRAME_NOTHING && i == sent->count - 1;
+            }
     }
     kln_wipe(bytes, sizeof bytes);
-    return event == KLN_FRAME_DAMAGED ? KLN_ERR_TIMEOUT : status;
+    return !status && sent->answered < sent->count ? KLN_ERR_TIMEOUT : status;
 }
 
-/* One of `outgoing` and `incoming` is null. */
-static kln_status exchange(serial *port, uint32_t offset, const uint32_t *outgoing,
-                           uint32_t *incoming, size_t count) {
-    uint32_t header = kln_frame_header(++port->sequence, outgoing, offset, count);
-    uint8_t frame[KLN_FRAME_BYTES];
-    size_t length = kln_frame_encode(frame, header, outgoing, outgoing ? count : 0);
-    kln_frame_parser parser;
-    kln_frame_expect(&parser, header, incoming ? count : 0);
+/* Sends the frames once, numbered from `sequence`. The bridge is deaf while it replies and skips
+ * bytes between frames, so zeros fill that time. `answered` receives how many need no repeat. */
+static kln_status fly(const kln_link *link, const kln_access *frames, size_t count,
+                      uint8_t sequence, int64_t patience, silence *quiet, size_t *answered) {
+    enum { LONGEST = KLN_FRAME_BYTES + 2 * KLN_GROUP_BYTES + WORKING_BYTES(KLN_FRAME_WORDS) };
+    uint8_t bytes[MAX_FRAMES * LONGEST] = {0};
+    flight sent = {.frames = frames, .count = count};
+    size_t length = 0, pause = 0;
+    for (size_t i = 0; i < count; i++) {
+        const kln_access *frame = &frames[i];
+        size_t words_back = frame->incoming ? frame->count : 0;
+        uint32_t header =
+            kln_frame_header(sequence++, frame->outgoing, frame->offset, frame->count);
+        length += pause;
+        length +=
+            kln_frame_encode(bytes + length, header, frame->outgoing, frame->count - words_back);
+        pause = (words_back + 2) * KLN_GROUP_BYTES + WORKING_BYTES(frame->count);
+        kln_frame_expect(&sent.parsers[i], header, words_back);
+    }
+    kln_status status = send_bytes(link, bytes, length, quiet);
+    if (!status)
+        status = receive_replies(link, &sent, line_ms(link, length + pause) + patience, quiet);
+    *answered = sent.answered;
+    kln_wipe(bytes, length);
+    kln_wipe(&sent, sizeof sent);
+    return status;
+}
 
-    int64_t on_the_line = (int64_t)((count + 4) * KLN_GROUP_BYTES * 10 * 1000 / port->baud);
-    int64_t give_up = now_ms() + GIVE_UP_MS + 8 * on_the_line;
-    int64_t patience = FIRST_PATIENCE_MS + on_the_line;
+static kln_status exchange(kln_link *link, const kln_access *frame, silence *quiet) {
+    uint8_t sequence = ++link->serial.sequence;
+    int64_t patience = FIRST_PATIENCE_MS;
     kln_status status;
     do {
-        status = send_frame(port, frame, length, give_up);
-        if (!status)
-            status = receive_frame(port, &parser, incoming, now_ms() + patience);
-        if (patience < GIVE_UP_MS / 10)
+        size_t answered;
+        status = fly(link, frame, 1, sequence, patience, quiet, &answered);
+        if (patience < LAST_PATIENCE_MS)
             patience += patience / 4;
-    } while (status == KLN_ERR_TIMEOUT && now_ms() < give_up);
-    port->in_step = status == KLN_OK;
-    kln_wipe(frame, sizeof frame);
-    kln_wipe(&parser, sizeof parser);
+    } while (status == KLN_ERR_TIMEOUT && now_ms() < quiet->since + quiet->limit);
+    link->serial.in_step = status == KLN_OK;
     return status;
 }
 
-static kln_status transfer(serial *port, uint32_t offset, const uint32_t *outgoing,
-                           uint32_t *incoming, size_t count) {
-    kln_status status = KLN_OK;
-    for (size_t done = 0; done < count && !status; done += KLN_FRAME_WORDS)
-        status = exchange(port, offset + 4 * (uint32_t)done, outgoing ? outgoing + done : NULL,
-                          incoming ? incoming + done : NULL,
-                          count - done < KLN_FRAME_WORDS ? count - done : KLN_FRAME_WORDS);
-    return status;
-}
-
-static kln_status serial_read(void *port, uint32_t offset, uint32_t *words, size_t count) {
-    return transfer(port, offset, NULL, words, count);
+static size_t cut_into_frames(kln_access *frames, const kln_access *access, size_t accesses) {
+    size_t count = 0;
+    for (; accesses--; access++)
+        for (size_t done = 0; done < access->count; done += KLN_FRAME_WORDS) {
+            size_t left = access->count - done;
+            frames[count++] = (kln_access){access->offset + 4 * (uint32_t)done,
+                                           left < KLN_FRAME_WORDS ? left : KLN_FRAME_WORDS,
+                                           access->outgoing ? access->outgoing + done : NULL,
+                                           access->incoming ? access->incoming + done : NULL};
+        }
+    return count;
 }
 
 /* After a time-out the bridge's last number is unknown, and 256 lost frames later it would come
  * round again. A read sets it, as it does when the port is opened. */
-static kln_status serial_write(void *context, uint32_t offset, const uint32_t *words,
-                               size_t count) {
-    serial *port = context;
+static kln_status get_in_step(kln_link *link, silence *quiet) {
     uint32_t id;
-    kln_status status = port->in_step ? KLN_OK : serial_read(port, 0, &id, 1);
-    return status ? status : transfer(port, offset, words, NULL, count);
+    return link->serial.in_step ? KLN_OK
+                                : exchange(link, &(kln_access){AT(id), 1, NULL, &id}, quiet);
 }
 
-static kln_status serial_wait(void *port) {
-    (void)port;
+static kln_status transfer(kln_link *link, const kln_access *accesses, size_t count, bool together,
+                           int64_t limit) {
+    if (link->descriptor < 0)
+        return KLN_ERR_FORKED;
+    if (accesses->count > MAX_FRAMES * KLN_FRAME_WORDS)
+        return KLN_ERR_ARGUMENT;
+    kln_access frames[MAX_FRAMES];
+    size_t total = cut_into_frames(frames, accesses, count), done = 0;
+    silence quiet = {now_ms(), limit + line_ms(link, 2 * KLN_FRAME_BYTES)};
+    kln_status status = accesses->outgoing ? get_in_step(link, &quiet) : KLN_OK;
+    if (!status && together) {
+        fly(link, frames, total, link->serial.sequence + 1, LAST_PATIENCE_MS, &quiet, &done);
+        link->serial.sequence += total;
+    }
+    for (; !status && done < total; done++)
+        status = exchange(link, &frames[done], &quiet);
+    return status;
+}
+
+static kln_status serial_burst(void *link, const kln_access *accesses, size_t count) {
+    return transfer(link, accesses, count, true, GIVE_UP_MS);
+}
+
+static kln_status serial_read(void *link, uint32_t offset, uint32_t *words, size_t count) {
+    return transfer(link, &(kln_access){offset, count, NULL, words}, 1, false, GIVE_UP_MS);
+}
+
+static kln_status serial_write(void *context, uint32_t offset, const uint32_t *words,
+                               size_t count) {
+    kln_link *link = context;
+    bool aborts = count && offset == AT(control) && *words & KLN__CONTROL__ABORT_bm;
+    return transfer(link, &(kln_access){offset, count, words, NULL}, 1, false,
+                    aborts && !link->serial.in_step ? LAST_TRY_MS : GIVE_UP_MS);
+}
+
+static kln_status serial_wait(void *link) {
+    (void)link;
     usleep(WAIT_US);
     return KLN_OK;
 }
 
-static void serial_close(void *port) {
-    close(((serial *)port)->descriptor);
-    free(port);
-}
-
-static bool find_speed(unsigned long baud, speed_t *speed) {
-    static const struct {
-        unsigned long baud;
-        speed_t speed;
-    } speeds[] = {
-        {9600, B9600},       {19200, B19200},     {38400, B38400},     {57600, B57600},
-        {115200, B115200},   {230400, B230400},   {460800, B460800},   {500000, B500000},
-        {921600, B921600},   {1000000, B1000000}, {1500000, B1500000}, {2000000, B2000000},
-        {3000000, B3000000}, {4000000, B4000000},
-    };
-    for (size_t i = 0; i < sizeof speeds / sizeof *speeds; i++) {
-        *speed = speeds[i].speed;
-        if (speeds[i].baud == baud)
-            return true;
-    }
-    return false;
-}
-
-static bool configure(int descriptor, speed_t speed) {
-    struct termios settings;
-    if (tcgetattr(descriptor, &settings))
-        return false;
-    cfmakeraw(&settings);
-    settings.c_cflag = (settings.c_cflag & ~(tcflag_t)(CSTOPB | CRTSCTS)) | CLOCAL | CREAD;
-    settings.c_iflag &= ~(tcflag_t)(IXOFF | IXANY);
-    return !cfsetspeed(&settings, speed) && !tcsetattr(descriptor, TCSANOW, &settings) &&
-           !tcflush(descriptor, TCIOFLUSH);
-}
-
 kln_status kln_serial_open(kln_link *link, const char *address, kln_message message) {
-    /* Only digits after the last @ are a baud rate, so a port's name may hold an @ too. */
-    const char *at = strrchr(address, '@');
-    bool has_baud = at && at[1] && !at[1 + strspn(at + 1, "0123456789")];
-    unsigned long baud = has_baud ? strtoul(at + 1, NULL, 10) : DEFAULT_BAUD;
-    speed_t speed;
-    if (!find_speed(baud, &speed))
-        return kln_explain(message, KLN_ERR_ARGUMENT,
-                           "%s is not a standard baud rate from 9600 to 4000000", at + 1);
-
-    char path[PATH_MAX] = "";
-    size_t length = has_baud ? (size_t)(at - address) : strlen(address);
-    if (length >= sizeof path)
-        return kln_explain(message, KLN_ERR_ARGUMENT, "the port's name is too long");
-    memcpy(path, address, length);
-
-    serial *port = malloc(sizeof *port);
-    if (!port)
-        return kln_explain(message, KLN_ERR_TRANSPORT, "out of memory");
     /* Starting anywhere makes it unlikely that a late reply to an earlier program fits. */
-    *port = (serial){.baud = baud, .sequence = (uint8_t)(now_ms() + getpid())};
-    kln_status status = kln_open_exclusive(&port->descriptor, path, message);
-    if (status) {
-        free(port);
-        return status;
-    }
-    if (!configure(port->descriptor, speed)) {
-        kln_explain(message, status, "cannot use %s as a serial port: %s", path, strerror(errno));
-        serial_close(port);
-        return KLN_ERR_TRANSPORT;
-    }
-    *link = (kln_link){
-        {port, serial_read, serial_write, serial_wait, WAITS, false}, port, serial_close};
-    return KLN_OK;
+    link->serial.sequence = (uint8_t)(now_ms() + getpid());
+    link->transport = (kln_transport){link, serial_read, serial_write, serial_wait, WAITS, false};
+    link->burst = serial_burst;
+    return kln_port_open(link, address, message);
 }

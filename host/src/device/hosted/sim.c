@@ -7,6 +7,10 @@
 
 #include "link.h"
 
+static void sim_close(kln_link *link) {
+    link->close_model(link->transport.context);
+}
+
 kln_status kln_sim_open(kln_link *link, const char *path, kln_message message) {
     /* Without a slash, dlopen would search the library path. */
     char file[PATH_MAX];
@@ -19,11 +23,11 @@ kln_status kln_sim_open(kln_link *link, const char *path, kln_message message) {
     if (!library)
         return kln_explain(message, KLN_ERR_TRANSPORT, "cannot load the model: %s", dlerror());
     void (*open_model)(kln_transport *, uint32_t seed) = dlsym(library, "kln_model_open");
-    link->close = dlsym(library, "kln_model_close");
+    link->close_model = dlsym(library, "kln_model_close");
     dlclose(library);
-    if (!open_model || !link->close)
+    if (!open_model || !link->close_model)
         return kln_explain(message, KLN_ERR_NO_DEVICE, "%s is not a model of a core", path);
     open_model(&link->transport, 1);
-    link->resource = link->transport.context;
+    link->close = sim_close;
     return KLN_OK;
 }

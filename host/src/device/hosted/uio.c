@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -16,21 +15,18 @@
 
 enum { REGISTER_BYTES = 0x1000, WAIT_MS = 10, WAITS = 1000 };
 
-typedef struct uio {
-    int descriptor;
-    void *mapping;
-    size_t length;
-    kln_transport registers;
-} uio;
-
 static kln_status uio_read(void *context, uint32_t offset, uint32_t *words, size_t count) {
-    const kln_transport *registers = &((uio *)context)->registers;
-    return registers->read(registers->context, offset, words, count);
+    const kln_link *link = context;
+    const kln_transport *registers = &link->uio_registers;
+    return link->mapping ? registers->read(registers->context, offset, words, count)
+                         : KLN_ERR_FORKED;
 }
 
 static kln_status uio_write(void *context, uint32_t offset, const uint32_t *words, size_t count) {
-    const kln_transport *registers = &((uio *)context)->registers;
-    return registers->write(registers->context, offset, words, count);
+    const kln_link *link = context;
+    const kln_transport *registers = &link->uio_registers;
+    return link->mapping ? registers->write(registers->context, offset, words, count)
+                         : KLN_ERR_FORKED;
 }
 
 static bool unmask(int descriptor) {
@@ -40,24 +36,16 @@ static bool unmask(int descriptor) {
 
 /* The interrupt is a level, so one that came before the unmasking is not lost. */
 static kln_status uio_wait(void *context) {
-    struct pollfd watch = {.fd = ((uio *)context)->descriptor, .events = POLLIN};
+    struct pollfd watch = {.fd = ((kln_link *)context)->descriptor, .events = POLLIN};
     if (!unmask(watch.fd))
         return KLN_ERR_TRANSPORT;
-    int ready;
-    while ((ready = poll(&watch, 1, WAIT_MS)) < 0 && errno == EINTR)
-        continue;
+    int ready = poll(&watch, 1, WAIT_MS);
+    if (ready < 0) /* waiting anew after each signal could take for ever */
+        return errno == EINTR ? KLN_OK : KLN_ERR_TRANSPORT;
     int32_t count;
-    if (ready < 0 || (ready && read(watch.fd, &count, sizeof count) < 0 && errno != EAGAIN))
+    if (ready && read(watch.fd, &count, sizeof count) < 0 && errno != EAGAIN)
         return KLN_ERR_TRANSPORT;
     return KLN_OK;
-}
-
-static void uio_close(void *context) {
-    uio *device = context;
-    if (device->mapping != MAP_FAILED)
-        munmap(device->mapping, device->length);
-    close(device->descriptor);
-    free(device);
 }
 
 /* Reads an attribute of map 0. Only a UIO device has one. */
@@ -76,45 +64,34 @@ static bool map_attribute(int descriptor, const char *name, size_t *value) {
     return found;
 }
 
-static kln_status map_registers(uio *device, const char *path, kln_message message) {
+static kln_status map_registers(kln_link *link, const char *path, kln_message message) {
     /* The mapping starts at a page, and with large pages the registers may start later. */
     size_t size, offset;
-    if (!map_attribute(device->descriptor, "size", &size) ||
-        !map_attribute(device->descriptor, "offset", &offset))
+    if (!map_attribute(link->descriptor, "size", &size) ||
+        !map_attribute(link->descriptor, "offset", &offset))
         return kln_explain(message, KLN_ERR_TRANSPORT, "%s is not a UIO device with a memory map",
                            path);
     if (size < REGISTER_BYTES)
         return kln_explain(message, KLN_ERR_NO_DEVICE, "%s maps %#zx bytes, and a core has %#x",
                            path, size, REGISTER_BYTES);
-    device->length = offset + REGISTER_BYTES;
-    device->mapping =
-        mmap(NULL, device->length, PROT_READ | PROT_WRITE, MAP_SHARED, device->descriptor, 0);
-    if (device->mapping == MAP_FAILED)
+    size_t length = offset + REGISTER_BYTES;
+    void *mapping = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_SHARED, link->descriptor, 0);
+    if (mapping == MAP_FAILED)
         return kln_explain(message, KLN_ERR_TRANSPORT, "cannot map %s: %s", path, strerror(errno));
-    kln_mmio_transport(&device->registers, (char *)device->mapping + offset);
+    link->mapping = mapping;
+    link->mapping_length = length;
+    kln_mmio_transport(&link->uio_registers, (char *)mapping + offset);
     return KLN_OK;
 }
 
 kln_status kln_uio_open(kln_link *link, const char *path, kln_message message) {
-    uio *device = malloc(sizeof *device);
-    if (!device)
-        return kln_explain(message, KLN_ERR_TRANSPORT, "out of memory");
-    device->mapping = MAP_FAILED;
-    kln_status status = kln_open_exclusive(&device->descriptor, path, message);
-    if (status) {
-        free(device);
+    kln_status status = kln_open_exclusive(link, path, message);
+    if (status || (status = map_registers(link, path, message)))
         return status;
-    }
-    if ((status = map_registers(device, path, message))) {
-        uio_close(device);
-        return status;
-    }
+    link->transport =
+        (kln_transport){link, uio_read, uio_write, NULL, link->uio_registers.max_polls, false};
     /* The write fails where the device tree gives no interrupt. Then the driver polls. */
-    if (unmask(device->descriptor))
-        link->transport = (kln_transport){device, uio_read, uio_write, uio_wait, WAITS, true};
-    else
-        link->transport = device->registers;
-    link->resource = device;
-    link->close = uio_close;
+    if (unmask(link->descriptor))
+        link->transport = (kln_transport){link, uio_read, uio_write, uio_wait, WAITS, true};
     return KLN_OK;
 }

@@ -1,0 +1,133 @@
+"""Turns at a device's queue, among threads and among batches that are only half read.
+
+A batch is a generator, and holds the queue while it is suspended. It may never be resumed, or be
+resumed by another thread, or be finalised in the middle of any call. So nobody waits for a batch:
+a thread that wants the queue collects the batch's outcomes on its behalf, and goes on.
+"""
+
+import ctypes
+import os
+import threading
+import weakref
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from . import _native
+from ._native import CPoint, CTiming, check, lib
+from .errors import DeviceError
+
+
+@dataclass
+class Ticket:
+    """A request's outcome. One that is never collected stays aborted."""
+
+    status: int = _native.ERR_ABORTED
+    point: CPoint = field(default_factory=CPoint)
+    timing: CTiming = field(default_factory=CTiming)
+
+
+@dataclass
+class Batch:
+    thread: threading.Thread | None = None  # the last to resume it; None once it has ended
+    in_core: deque[Ticket] = field(default_factory=deque)
+
+
+class Turns:
+    """Owns a kln_device. `handle` is null once that is closed."""
+
+    def __init__(self, handle: ctypes.c_void_p) -> None:
+        self.handle = handle
+        self._release = weakref.finalize(self, _close, handle)
+        self._reset()
+        _all_turns.add(self)
+
+    def _reset(self) -> None:
+        self._lock = threading.RLock()
+        self._busy = False
+        self._holder = Batch()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Keeps other threads out, for a call that does not touch the queue."""
+        with self._lock:
+            if not self.handle:
+                raise DeviceError("the device is closed")
+            yield
+
+    @contextmanager
+    def queue(self, batch: Batch | None = None) -> Iterator[None]:
+        """The same, with nothing in the core but the requests of `batch`."""
+        with self.alone():
+            if self._busy:  # as from a signal handler
+                raise DeviceError("the device is in use: this thread is in another call of it")
+            try:
+                self._busy = True
+                check(lib.device_adopt(self.handle))
+                self._hand_over(batch)
+                yield
+            finally:
+                self._busy = False
+
+    def collect(self, batch: Batch, ticket: Ticket) -> None:
+        """Fills in the oldest ticket of a batch, unless another thread has."""
+        with self.alone():
+            if batch.in_core and batch.in_core[0] is ticket:
+                with self.queue(batch):
+                    if batch.in_core:
+                        self._collect_oldest(batch)
+
+    def end(self, batch: Batch) -> None:
+        """The garbage collector may call this anywhere, so it never waits. What it cannot drop
+        now, the next turn drops."""
+        batch.thread = None
+        if self._lock.acquire(blocking=False):
+            try:
+                if self._holder is batch and self.handle and not self._busy:
+                    with suppress(DeviceError), self.queue():
+                        pass
+            finally:
+                self._lock.release()
+
+    def close(self) -> None:
+        with self._lock:
+            self._release()
+
+    def _hand_over(self, batch: Batch | None) -> None:
+        holder, pending = self._holder, lib.device_pending(self.handle)
+        # The counts differ if an exception came between a call of C and our note of it. Then it is
+        # unknown which result is whose.
+        if holder.thread is None or pending != len(holder.in_core):
+            holder.in_core.clear()
+            if pending:
+                lib.device_abort(self.handle)
+        if holder is batch:
+            return
+        if holder.in_core and holder.thread is threading.current_thread():
+            raise DeviceError(
+                "the device is in use by a batch of this thread: finish or close that first"
+            )
+        while holder.in_core:
+            self._collect_oldest(holder)
+        self._holder = batch or Batch()
+
+    def _collect_oldest(self, batch: Batch) -> None:
+        ticket = batch.in_core.popleft()
+        ticket.status = lib.device_collect(self.handle, ticket.point, ticket.timing)
+
+
+def _close(handle: ctypes.c_void_p) -> None:
+    device, handle.value = handle.value, None
+    lib.device_close(device)
+
+
+def _start_child() -> None:
+    """The lock may be held by a thread that is gone, and requests stay with the parent."""
+    for turns in _all_turns:
+        turns._holder.in_core.clear()
+        turns._reset()
+
+
+_all_turns: weakref.WeakSet[Turns] = weakref.WeakSet()
+os.register_at_fork(after_in_child=_start_child)

@@ -1,0 +1,25 @@
+/* Who may use a device now. kleinian/device.h gives the rules. The state is in device->reserved. */
+#ifndef KLN_DEVICE_TURNS_H
+#define KLN_DEVICE_TURNS_H
+
+#include <kleinian/device.h>
+
+typedef enum kln_purpose {
+    KLN_TO_RUN,    /* requests that are collected before the call returns */
+    KLN_TO_SUBMIT, /* a request that stays pending */
+    KLN_TO_END,    /* the pending requests, by a collect or an abort */
+    KLN_TO_ADOPT,
+} kln_purpose;
+
+/* For a device that has just been zeroed. */
+void kln_turns_set_up(kln_device *device);
+
+/* With KLN_OK the caller is alone in the driver until kln_turn_end. KLN_TO_END gives
+ * KLN_ERR_ARGUMENT if the pending requests are another thread's. */
+kln_status kln_turn_begin(kln_device *device, kln_purpose purpose);
+void kln_turn_end(kln_device *device);
+
+/* The pending requests that this thread may collect. */
+size_t kln_turn_pending(const kln_device *device);
+
+#endif

@@ -1,0 +1,125 @@
+"""Whose turn it is at a device, in C. ctypes lets Python's threads into the driver at once."""
+
+import ctypes
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from kleinian_builder.toolchain import ROOT
+from kleinian_model.profiles import make_build
+from kleinian_testing import bus_stub
+from kleinian_testing.bus_host import Host, Move, Status
+from kleinian_testing.forks import in_child
+
+BUILD = make_build("K-163", "fast")
+P = (1 << 100, 1)
+
+
+def times(k):
+    return bus_stub.result(BUILD, *P, u=k)
+
+
+@pytest.fixture
+def host():
+    with Host(BUILD, bus_stub.model(BUILD)) as host:
+        yield host
+
+
+@pytest.fixture
+def other():
+    """One other thread."""
+    with ThreadPoolExecutor(1) as pool:
+        yield pool
+
+
+def test_threads_get_their_own_results(host):
+    def one_by_one(scalars):
+        return [host.mul(k, P) for k in scalars]
+
+    def as_a_batch(scalars):
+        return host.mul_batch([(k, P) for k in scalars])[1]
+
+    def pipelined(scalars):
+        results = []
+        for k in scalars:
+            assert host.submit(k, P) == Status.OK
+            while host.pending() > k % BUILD.parameters.queue:
+                results.append(host.collect())
+        return results + [host.collect() for _ in range(host.pending())]
+
+    def right(number):
+        scalars = range(20 * number, 20 * number + 20)
+        return (one_by_one, as_a_batch, pipelined)[number % 3](scalars) == [*map(times, scalars)]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(right, range(60)))
+
+
+def test_another_thread_waits_until_the_queue_is_empty(host, other):
+    host.submit(1, P)
+    waiting = other.submit(host.mul, 2, P)
+    time.sleep(0.1)
+    assert not waiting.done() and host.collect() == times(1)
+    assert waiting.result() == times(2)
+
+
+def test_a_thread_that_submits_leaves_the_owners_requests_alone(host, other):
+    other.submit(host.submit, 1, P).result()
+    assert host.submit(2, P) == Status.BUSY  # after 3 seconds
+    assert (host.pending(), host.collect()) == (0, Status.ARGUMENT)
+    assert host.lib.kln_device_abort(host.device) == Status.OK
+    assert other.submit(host.collect).result() == times(1)
+
+
+def test_one_thread_may_feed_the_queue_and_another_drain_it(host, other):
+    host.submit(0, P)
+    for k in range(1, 5):
+        assert host.submit(k, P) == Status.OK
+        assert other.submit(lambda: (host.pending(), host.collect())).result() == (2, times(k - 1))
+    assert other.submit(host.lib.kln_device_abort, host.device).result() == Status.OK
+    assert host.pending() == 0
+
+
+def test_a_thread_may_adopt_the_pending_requests(host, other):
+    other.submit(host.submit, 1, P).result()
+    assert host.lib.kln_device_adopt(host.device) == host.submit(2, P) == Status.OK
+    assert other.submit(host.pending).result() == 0
+    assert [host.collect(), host.collect()] == [times(1), times(2)]
+
+
+def test_a_child_is_refused_until_it_sets_the_device_up_itself(host):
+    def child():
+        refusals = [host.collect(), host.mul(2, P), host.submit(2, P)]
+        return (
+            host.pending(),
+            [status.name for status in refusals],
+            int(host.attach()),
+            host.mul(2, P),
+        )
+
+    host.submit(1, P)
+    assert in_child(child)() == (0, ["FORKED"] * 3, Status.OK, times(2))
+    assert host.collect() == times(1)
+
+
+@pytest.mark.parametrize("freestanding", [False, True])
+def test_a_call_that_arrives_during_another_is_refused(host, tmp_path, freestanding):
+    if freestanding:
+        sources = [*ROOT.glob("host/src/device/*.c"), *ROOT.glob("host/src/core/*.c")]
+        command = ["cc", "-shared", "-fPIC", "-ffreestanding", "-nostdlib", "-Wl,-Bsymbolic"]
+        command += ["-Ihost/include", "-Ihost/src", "-Ibuild/host/generated"]
+        command += ["build/host/generated/curves.c", *sources, "-o", tmp_path / "driver.so"]
+        subprocess.run(command, cwd=ROOT, check=True)
+        host.lib = ctypes.CDLL(str(tmp_path / "driver.so"))
+    intruders = None
+
+    def write(*arguments):
+        if intruders is not None:
+            abort = host.lib.kln_device_abort(host.device)
+            intruders.update([host.mul(2, P), host.submit(2, P), host.collect(), abort])
+        return host.link.write(*arguments)
+
+    assert host.attach(write=Move(write)) == Status.OK
+    intruders = set()
+    assert host.mul(1, P) == times(1) and intruders == {Status.BUSY}
