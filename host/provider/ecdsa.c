@@ -121,16 +121,14 @@ static kln_status sign_raw(const signer *self, kln_engine *engine, uint8_t *raw,
                            const uint8_t *digest, size_t digest_len) {
     const kln_curve *curve = self->key.curve;
     size_t len = KLN_MAX_SIGNATURE_BYTES, d_len = kln_curve_field_bytes(curve);
-    EVP_MD *function = self->nonce_type ? self->digest : self->provider->sha256;
-    if (!function)
+    if (!self->nonce_type)
+        return kln_ecdsa_sign_randomized(engine, curve, raw, &len, self->key.d, d_len, digest,
+                                         digest_len, kln_sha256(), &self->provider->random);
+    if (!self->digest)
         return KLN_ERR_HASH;
-    kln_hash hash = {hash_once, function, (size_t)EVP_MD_get_size(function),
-                     (size_t)EVP_MD_get_block_size(function)};
-    if (self->nonce_type)
-        return kln_ecdsa_sign(engine, curve, raw, &len, self->key.d, d_len, digest, digest_len,
-                              &hash);
-    return kln_ecdsa_sign_randomized(engine, curve, raw, &len, self->key.d, d_len, digest,
-                                     digest_len, &hash, &self->provider->random);
+    kln_hash hash = {hash_once, self->digest, (size_t)EVP_MD_get_size(self->digest),
+                     (size_t)EVP_MD_get_block_size(self->digest)};
+    return kln_ecdsa_sign(engine, curve, raw, &len, self->key.d, d_len, digest, digest_len, &hash);
 }
 
 static int ecdsa_sign(void *context, unsigned char *der, size_t *len, size_t room,

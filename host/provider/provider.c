@@ -100,7 +100,6 @@ static void teardown(void *context) {
     engine_stop(provider);
     OPENSSL_free(provider->address);
     OPENSSL_free(provider->log_path);
-    EVP_MD_free(provider->sha256);
     if (provider->builtin)
         OSSL_PROVIDER_unload(provider->builtin);
     OSSL_LIB_CTX_free(provider->library);
@@ -135,8 +134,7 @@ static bool fill_random(void *library, uint8_t *out, size_t len) {
 
 static bool load_builtin(provider_state *provider) {
     if (!(provider->library = OSSL_LIB_CTX_new()) ||
-        !(provider->builtin = OSSL_PROVIDER_load(provider->library, "default")) ||
-        !(provider->sha256 = EVP_MD_fetch(provider->library, "SHA256", NULL)))
+        !(provider->builtin = OSSL_PROVIDER_load(provider->library, "default")))
         return false;
     provider->builtin_context = OSSL_PROVIDER_get0_provider_ctx(provider->builtin);
     provider->random = (kln_random){fill_random, provider->library};

@@ -27,7 +27,6 @@ typedef struct provider_state {
     OSSL_LIB_CTX *library; /* private, with the default provider alone */
     OSSL_PROVIDER *builtin;
     void *builtin_context;
-    EVP_MD *sha256;
     kln_random random;
 
     char *address; /* of the device; NULL for software */

@@ -15,6 +15,7 @@ from kleinian_model.profiles import make_build
 
 MODULE = ROOT / "build/host/ossl-modules/kleinian.so"
 TOOLS = ROOT / ".tools/hdl"
+LIBCRYPTO = [f"-isystem{TOOLS}/include", TOOLS / "lib/libcrypto.so", f"-Wl,-rpath,{TOOLS}/lib"]
 
 
 def system_openssl():
@@ -112,8 +113,7 @@ def compile_c(source, output, *options):
 
 def threads_program(directory):
     """Stands in for `openssl`, and loads the provider in the same way."""
-    libcrypto = [f"-isystem{TOOLS}/include", TOOLS / "lib/libcrypto.so", f"-Wl,-rpath,{TOOLS}/lib"]
-    return OpenSsl(compile_c("threads.c", directory / "threads", "-pthread", *libcrypto), directory)
+    return OpenSsl(compile_c("threads.c", directory / "threads", "-pthread", *LIBCRYPTO), directory)
 
 
 def unreliable(directory, curve, period):

@@ -1,13 +1,15 @@
 """The provider in software, under the `openssl` program."""
 
 import hashlib
+import re
 import subprocess
 
 import pytest
 from asn1crypto import algos, core
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.curves import CURVES, curve_by_name
 
-from .command import MODULE
+from .command import LIBCRYPTO, MODULE, compile_c
 from .scenarios import EVERYDAY_WORK, everyday_commands, handshake
 
 K283 = curve_by_name("K-283")
@@ -204,3 +206,16 @@ def test_explicit_parameters_of_no_known_curve_are_refused(ours, plain):
 def test_a_log_that_cannot_be_written_is_an_error(plain):
     ours = plain.with_provider(KLEINIAN_LOG="absent/log")
     assert "absent/log" in ours.fails("genpkey -algorithm EC -pkeyopt group:K-283")
+
+
+def test_the_limits_say_how_to_make_an_sm2_key(ours, plain):
+    limits = (ROOT / "docs/provider.md").read_text().partition("## Limits")[2]
+    failing, working = re.findall("`(genpkey [^`]*SM2)`", limits)
+    assert "Error writing key" in ours.fails(failing)
+    assert "ASN1 OID: SM2" in plain("pkey -text -check", ours(working))
+
+
+def test_a_number_is_read_at_the_length_that_openssl_returns(tmp_path):
+    options = ["-ffunction-sections", "-fdata-sections"]
+    options += ["-Wl,--gc-sections", ROOT / "build/host/libkleinian.a", *LIBCRYPTO]
+    subprocess.run([compile_c("short_number.c", tmp_path / "program", *options)], check=True)

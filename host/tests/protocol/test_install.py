@@ -4,7 +4,9 @@ import os
 import re
 import shlex
 import subprocess
+import sys
 import tomllib
+from pathlib import Path
 
 import pkgconf
 import pytest
@@ -136,3 +138,23 @@ def test_python_reads_every_constant_as_the_compiler_does(prefix):
     package = "".join(path.read_text() for path in (ROOT / "host/python/kleinian").rglob("*.py"))
     needed = re.findall(r"\bKLN_(\w+) = ", expanded) + re.findall(r"_native\.([A-Z_]+)\b", package)
     assert [name for name in needed if not hasattr(_native, name)] == []
+
+
+def test_getentropy_is_taken_from_the_header_that_posix_names(tmp_path):
+    """musl declares it in unistd.h alone."""
+    (tmp_path / "sys").mkdir()
+    (tmp_path / "sys/random.h").touch()
+    users = [path for path in ROOT.glob("host/src/**/*.c") if "getentropy(" in path.read_text()]
+    includes = f"-I{tmp_path}", "-Ihost/include", "-Ihost/src"
+    output("cc", "-std=gnu11", "-Wall", "-Werror", "-fsyntax-only", *includes, *users, cwd=ROOT)
+
+
+def test_make_knows_every_module_that_the_generator_of_the_c_sources_loads(tmp_path):
+    script = "import runpy, sys; runpy.run_module('kleinian_codegen', run_name='__main__'); "
+    script += "print(*(m.__file__ for n, m in sys.modules.items() if 'kleinian_' in n), sep='\\n')"
+    printed = output(sys.executable, "-c", script, tmp_path, "--curve", "K-163").splitlines()
+    loaded = {str(Path(name).relative_to(ROOT)) for name in printed if "site-packages" not in name}
+    command = "make", "--print-data-base", "--question", "--file=mk/host.mk", "help"
+    rules = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    inputs = re.search(r"^build/host/generated/sources.mk:(.*)", rules, re.M)[1].split()
+    assert len(loaded) > 10 and loaded - set(inputs) == set()
