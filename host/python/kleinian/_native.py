@@ -123,10 +123,12 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "public_key": (_STATUS, *_ON, _POINT, *_IN),
     "private_key_check": (_STATUS, _HANDLE, *_IN),
     "ecdh": (_STATUS, *_ON, *_OUT, *_IN, _POINT, c_uint),
+    "ecdh_batch": (_STATUS, *_ON, *_OUT, _ARRAY, *_IN, _ARRAY, c_size_t, c_uint),
     "ecmqv": (_STATUS, *_ON, *_OUT, *_IN, *_IN, _POINT, _POINT, _POINT, c_uint),
     "ecdsa_sign": (_STATUS, *_ON, *_OUT, *_IN, *_IN, POINTER(CHash)),
     "ecdsa_sign_randomized": (_STATUS, *_ON, *_OUT, *_IN, *_IN, POINTER(CHash), _HANDLE),
     "ecdsa_verify": (_STATUS, *_ON, *_IN, _POINT, *_IN),
+    "ecdsa_verify_batch": (_STATUS, *_ON, _ARRAY, *_IN, _ARRAY, *_IN, c_size_t),
     "ecqv_public_key": (_STATUS, *_ON, _POINT, _POINT, _POINT, *_IN),
     "ecqv_private_key": (_STATUS, _HANDLE, *_OUT, *_IN, *_IN, *_IN),
     "system_aes": (_HANDLE,),
@@ -191,6 +193,11 @@ def exception(status: int) -> errors.Error:
 def check(status: int) -> None:
     if status:
         raise exception(status)
+
+
+def statuses(count: int) -> "ctypes.Array[c_int]":
+    """For a batch call to fill in. One that it leaves alone must not read as success."""
+    return (c_int * count).from_buffer_copy(bytes(c_int(CONSTANTS["ERR_ARGUMENT"])) * count)
 
 
 def c_name(name: str) -> bytes:

@@ -23,6 +23,7 @@ from .keys import (
     EllipticCurvePublicNumbers,
     InvalidSignature,
 )
+from .many import exchange_many, verify_many
 from .named_curves import (
     SECT163K1,
     SECT163R1,
@@ -75,8 +76,10 @@ __all__ = [
     "derive_private_key",
     "ecqv_private_key",
     "ecqv_public_key",
+    "exchange_many",
     "generate_private_key",
     "get_curve_for_oid",
+    "verify_many",
 ]
 
 

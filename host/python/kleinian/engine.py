@@ -191,7 +191,7 @@ class Engine:
         for scalars, bases in (fixed, None), (variable, b"".join(points)):
             if not scalars:
                 continue
-            out, each = (CPoint * len(scalars))(), (ctypes.c_int * len(scalars))()
+            out, each = (CPoint * len(scalars))(), _native.statuses(len(scalars))
             inputs = (b"".join(scalars.values()), curve.field_bytes, bases, len(scalars), method)
             self._invoke(lib.mul_batch, curve, out, each, *inputs)
             for place, status, result in zip(scalars, each[:], curve._from_array(out), strict=True):

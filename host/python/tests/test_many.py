@@ -1,13 +1,17 @@
-"""Many requests in one call, in software."""
+"""Many requests in one call."""
 
 import itertools
 import random
+import subprocess
+import sys
 import threading
 
 import kleinian
 import pytest
-from kleinian import _batches
+from cryptography.hazmat.primitives.hashes import SHA256
+from kleinian import _batches, ec
 from kleinian._native import lib
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.curves import curve_by_name
 
 K163 = curve_by_name("K-163")
@@ -117,3 +121,76 @@ def test_an_exception_comes_after_the_outcomes_before_it(way, last):
 def test_no_threads_are_refused():
     with pytest.raises(kleinian.InputError, match="threads"):
         next(SOFTWARE.mul_many(CURVE, [(1, None)], threads=0))
+
+
+OPTIONS = [(list, {}), (iter, {}), (iter, {"queue": 5}), (list, {"threads": 2})]
+
+
+@pytest.mark.parametrize(("form", "options"), OPTIONS)
+@pytest.mark.parametrize("flags", [{}, {"cofactor": True, "whole_point": True}])
+def test_each_peer_gets_its_own_secret_or_error(form, options, flags):
+    key, cases = ec.derive_private_key(5, CURVE), []
+    for d in (2, 3, 7):
+        peer = ec.derive_private_key(d, CURVE).public_key()
+        x, y = (value.to_bytes(21) for value in multiple(5 * d * (2 if flags else 1)))
+        encodings = [CURVE.encode_point(peer.point, short) for short in (True, False)]
+        cases += [(each, x + y if flags else x) for each in (peer, *encodings)]
+    cases += [
+        (ec.derive_private_key(2, "B-163").public_key(), kleinian.InputError),
+        (CURVE.encode_point((1, 2)), kleinian.PointNotOnCurve),
+        (CURVE.encode_point((0, 1)), kleinian.PointNotInSubgroup),
+        (b"\2", kleinian.InvalidPoint),
+    ]
+    peers, expected = zip(*cases, *random.Random(2).choices(cases, k=150), strict=True)
+    outcomes = ec.exchange_many(key, form(peers), **flags, **options)
+    assert tuple(o if isinstance(o, bytes) else type(o) for o in outcomes) == expected
+
+
+def signed_cases(*engines):
+    scheme, cases = ec.ECDSA(SHA256()), []
+    for d, (curve, engine) in enumerate(engines, 2):
+        key, other = (ec.derive_private_key(k, curve) for k in (d, 99))
+        public, signature = key.public_key().on(engine), key.sign(b"text", scheme)
+        cases += [
+            ((public, signature, b"text"), True),
+            ((public, signature, b"test"), False),
+            ((other.public_key().on(engine), signature, b"text"), False),
+            ((public, signature + b"\0", b"text"), False),
+            ((public, bytes.fromhex("3006020100020101"), b"text"), False),
+        ]
+    return cases, scheme
+
+
+@pytest.mark.parametrize(("form", "options"), OPTIONS)
+def test_each_signature_gets_its_own_verdict(form, options):
+    cases, scheme = signed_cases(*((name, SOFTWARE) for name in ("K-163", "B-163", "K-233")))
+    requests, expected = zip(*cases, *random.Random(3).choices(cases, k=150), strict=True)
+    assert tuple(ec.verify_many(form(requests), scheme, **options)) == expected
+
+
+def test_good_requests_take_no_single_call(monkeypatch):
+    (*cases, _, _), scheme = signed_cases(("K-163", SOFTWARE))
+    key = ec.derive_private_key(5, CURVE)
+    for name in "ecdsa_verify", "ecdh":
+        monkeypatch.setattr(lib, name, None)
+    assert [*ec.verify_many([request for request, _ in cases], scheme)] == [True, False, False]
+    assert [*ec.exchange_many(key, [key.public_key()])] == [multiple(25)[0].to_bytes(21)]
+
+
+def test_keys_on_a_device_use_it_and_its_failure_is_no_verdict():
+    with kleinian.simulator(CURVE) as core:
+        cases, scheme = signed_cases(("K-163", core), ("K-163", SOFTWARE))
+        requests, expected = zip(*cases, strict=True)
+        assert tuple(ec.verify_many(requests, scheme)) == expected
+        key = ec.derive_private_key(5, CURVE, engine=core)
+        secrets = ec.exchange_many(key, [CURVE.encode_point(multiple(k)) for k in (1, 2, 3)])
+        assert [*secrets] == [multiple(k)[0].to_bytes(21) for k in (5, 10, 15)]
+    with pytest.raises(kleinian.DeviceError, match="closed"):
+        list(ec.verify_many(requests, scheme))
+
+
+def test_the_benchmark_compares_each_call_with_c():
+    command = [sys.executable, "host/bench/python/against_c.py", "build/host/bench-loops.so"]
+    command += ["--curve", "K-163", "--rounds", "1", "--lines", "1"]
+    rows = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()[2:]
+    assert {row.split()[1] for row in rows} >= {"mul", "sign", "verify", "line"}

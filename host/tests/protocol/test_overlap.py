@@ -147,7 +147,7 @@ class Rows:
             "ecdsa_sign_randomized": (*sign, self.random),
             "ecqv_public_key": (*on, POINT, p, q, *sized(DIGEST)),
             "ecqv_private_key": (curve, *room(21), *sized(d), *sized(e), *sized(DIGEST)),
-            "device_init": (Out(256, 8), self.transport),
+            "device_init": (Out(96, 8), self.transport),  # `reserved` follows, and numbers set-ups
             "device_open": (Out(8, 8), In(b"sim:absent\0"), Out(200), c_size_t(200)),
         }
 
