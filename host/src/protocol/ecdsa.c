@@ -11,7 +11,12 @@ static void x_to_number(const kln_curve *curve, const kln_order *order, kln_scal
     kln_bytes x;
     kln_words_to_bytes(x, curve->field_bytes, point->x);
     kln_scalar_load(out, x, curve->field_bytes);
-    kln_scalar_reduce(order, out, out);
+    /* The curve has about 2^m points, so x is below (cofactor + 1)n. */
+    if (curve->cofactor > 4)
+        kln_scalar_reduce(order, out, out);
+    else
+        for (unsigned i = 0; i < curve->cofactor; i++)
+            kln_scalar_reduce_once(order, out);
 }
 
 static bool is_device(const kln_engine *engine) {
@@ -34,7 +39,7 @@ static kln_status check_commitment(kln_engine *engine, const kln_curve *curve,
     const size_t coordinates = offsetof(kln_point, infinity);
     bool arrived = kln_equal(&back, &curve->generator, coordinates);
     bool stood_still = kln_equal(commitment, &curve->generator, coordinates);
-    bool one = kln_equal(inverse, &kln_scalar_one, sizeof *inverse);
+    bool one = kln_equal(inverse, &kln_scalar_one, order->limbs * sizeof(kln_limb));
     return kln_reveal(arrived & (stood_still == one)) ? KLN_OK : KLN_ERR_FAULT;
 }
 
@@ -64,10 +69,13 @@ static kln_status sign(kln_engine *engine, const kln_curve *curve, uint8_t *sign
         /* s = (e + rd) / k */
         kln_scalar_mul(order, &s, &r, &key);
         kln_scalar_add(order, &s, &s, &e);
-        kln_scalar_invert(order, &k, &k);
-        kln_scalar_mul(order, &s, &s, &k);
-        if (is_device(engine))
+        if (is_device(engine)) {
+            kln_scalar_invert(order, &k, &k);
             KLN_TRY(check_commitment(engine, curve, order, &commitment, &k));
+            kln_scalar_mul(order, &s, &s, &k);
+        } else {
+            kln_scalar_divide(order, &s, &s, &k);
+        }
 
         if (kln_reveal(kln_scalar_is_zero(order, &r)) || kln_reveal(kln_scalar_is_zero(order, &s)))
             continue;

@@ -13,8 +13,10 @@ void kln_hmac_set_key(kln_hmac *hmac, const kln_hash *hash, const uint8_t *key) 
     hmac->hash = hash;
     if (built_in(hash))
         built_in(hash)->prepare(hmac->key, key);
-    else
+    else if (key)
         kln_copy(hmac->key, key, hash->size);
+    else
+        kln_wipe(hmac->key, hash->size);
 }
 
 /* out = H((key xor pad) || message). */

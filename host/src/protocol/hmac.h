@@ -14,6 +14,7 @@ typedef struct {
 } kln_hmac;
 KLN_DEFINE_WIPE(kln_hmac)
 
+/* NULL is a key of zeros. */
 void kln_hmac_set_key(kln_hmac *hmac, const kln_hash *hash, const uint8_t *key);
 
 /* False if the hash failed. `out` may be the message. */

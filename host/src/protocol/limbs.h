@@ -5,6 +5,13 @@
 #include "core/secret.h"
 #include "scalar.h"
 
+/* Inlined where speed counts for more than size. */
+#ifdef __OPTIMIZE_SIZE__
+#define KLN_HOT static inline
+#else
+#define KLN_HOT static inline __attribute__((always_inline))
+#endif
+
 /* All ones if the value is negative. */
 static inline kln_limb kln_sign_mask(kln_limb value) {
     kln_limb mask = value >> (8 * sizeof value - 1);

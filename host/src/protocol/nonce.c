@@ -20,12 +20,11 @@ static void rekey(kln_nonces *nonces, uint8_t separator, size_t seed_len) {
 
 kln_status kln_nonces_start(kln_nonces *nonces, const kln_order *order, const kln_scalar *d,
                             const kln_scalar *e, const kln_hash *hash, const kln_random *random) {
-    static const uint8_t zero_key[KLN_MAX_HASH_BYTES];
     if (!hash->digest || !hash->size || hash->size > KLN_MAX_HASH_BYTES ||
         hash->block_size < hash->size || hash->block_size > KLN_MAX_HASH_BLOCK_BYTES)
         return KLN_ERR_HASH;
     nonces->failed = nonces->used = false;
-    kln_hmac_set_key(&nonces->k, hash, zero_key);
+    kln_hmac_set_key(&nonces->k, hash, NULL);
     for (size_t i = 0; i < KLN_MAX_HASH_BYTES; i++)
         nonces->v[i] = 1;
 

@@ -51,7 +51,7 @@ bool kln_scalar_is_reduced(const kln_order *order, const kln_scalar *a); /* a < 
 bool kln_scalar_is_key(const kln_order *order, const kln_scalar *a);     /* 0 < a < n */
 void kln_scalar_reduce(const kln_order *order, kln_scalar *out, const kln_scalar *a);
 
-/* From [0, 2n) to [0, n), at much less cost. */
+/* Subtracts n unless a < n, at much less cost. */
 void kln_scalar_reduce_once(const kln_order *order, kln_scalar *a);
 
 /* These take reduced values. `out` may be an operand. */
@@ -59,6 +59,12 @@ void kln_scalar_add(const kln_order *order, kln_scalar *out, const kln_scalar *a
                     const kln_scalar *b);
 void kln_scalar_mul(const kln_order *order, kln_scalar *out, const kln_scalar *a,
                     const kln_scalar *b);
-void kln_scalar_invert(const kln_order *order, kln_scalar *out, const kln_scalar *a); /* 0 -> 0 */
+/* b/a, and 0 if a is. It costs no more than 1/a. */
+void kln_scalar_divide(const kln_order *order, kln_scalar *out, const kln_scalar *b,
+                       const kln_scalar *a);
+
+static inline void kln_scalar_invert(const kln_order *order, kln_scalar *out, const kln_scalar *a) {
+    kln_scalar_divide(order, out, &kln_scalar_one, a);
+}
 
 #endif

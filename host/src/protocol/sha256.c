@@ -61,6 +61,11 @@ static void compress_portably(uint8_t *out, const uint8_t *state, const uint8_t 
     kln_wipe(start, sizeof start);
 }
 
+static void compress_pair_portably(uint8_t *out, const uint8_t *state, const uint8_t *blocks) {
+    compress_portably(out, state, blocks);
+    compress_portably(out + SIZE, state, blocks + BLOCK);
+}
+
 #if __STDC_HOSTED__ && defined(__x86_64__)
 
 #include <cpuid.h>
@@ -79,44 +84,68 @@ static bool has_sha_instructions(void) {
     return answer == YES;
 }
 
-__attribute__((target("sha,ssse3"))) static void
-compress_with_instructions(uint8_t *out, const uint8_t *state, const uint8_t *block) {
+#define WITH_SHA __attribute__((target("sha,ssse3")))
+
+/* Compresses one block, or two from the same state. An instruction takes twice as long to answer as
+ * to start, so the second block is almost free. */
+WITH_SHA __attribute__((always_inline)) static inline void
+compress_lanes(int lanes, uint8_t *out, const uint8_t *state, const uint8_t *blocks) {
     const __m128i reverse = _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     const __m128i swap_bytes = _mm_set_epi8(12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3);
     const __m128i *halves = (const __m128i *)state, *constants = (const __m128i *)round_constants;
 
-    /* The instructions hold the eight words as these two vectors, with a and c in the top lanes. */
+    /* The instructions hold the eight words as these two vectors, with a and c at the top. */
     __m128i abcd = _mm_shuffle_epi8(_mm_loadu_si128(halves), reverse);
     __m128i efgh = _mm_shuffle_epi8(_mm_loadu_si128(halves + 1), reverse);
-    __m128i start_abef = _mm_unpackhi_epi64(efgh, abcd), abef = start_abef;
-    __m128i start_cdgh = _mm_unpacklo_epi64(efgh, abcd), cdgh = start_cdgh;
+    __m128i start_abef = _mm_unpackhi_epi64(efgh, abcd), abef[2] = {start_abef, start_abef};
+    __m128i start_cdgh = _mm_unpacklo_epi64(efgh, abcd), cdgh[2] = {start_cdgh, start_cdgh};
 
-    __m128i w[4]; /* the last 16 words of the schedule */
-#pragma GCC unroll 16
-    for (int i = 0; i < 16; i++) {
+    __m128i schedule[2][4]; /* the last 16 words */
+#pragma GCC unroll 32
+    for (int turn = 0; turn < 16 * lanes; turn++) {
+        int i = turn / lanes, lane = turn % lanes;
+        __m128i *w = schedule[lane];
         if (i < 4) {
-            w[i] = _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)block + i), swap_bytes);
+            const __m128i *block = (const __m128i *)(blocks + BLOCK * lane);
+            w[i] = _mm_shuffle_epi8(_mm_loadu_si128(block + i), swap_bytes);
         } else {
             __m128i newest = w[(i + 3) % 4], sum = _mm_sha256msg1_epu32(w[i % 4], w[(i + 1) % 4]);
             sum = _mm_add_epi32(sum, _mm_alignr_epi8(newest, w[(i + 2) % 4], 4));
             w[i % 4] = _mm_sha256msg2_epu32(sum, newest);
         }
         __m128i addends = _mm_add_epi32(w[i % 4], _mm_loadu_si128(constants + i));
-        cdgh = _mm_sha256rnds2_epu32(cdgh, abef, addends);
-        abef = _mm_sha256rnds2_epu32(abef, cdgh, _mm_unpackhi_epi64(addends, addends));
+        cdgh[lane] = _mm_sha256rnds2_epu32(cdgh[lane], abef[lane], addends);
+        addends = _mm_unpackhi_epi64(addends, addends);
+        abef[lane] = _mm_sha256rnds2_epu32(abef[lane], cdgh[lane], addends);
     }
-    abef = _mm_add_epi32(abef, start_abef);
-    cdgh = _mm_add_epi32(cdgh, start_cdgh);
-    _mm_storeu_si128((__m128i *)out, _mm_shuffle_epi8(_mm_unpackhi_epi64(cdgh, abef), reverse));
-    _mm_storeu_si128((__m128i *)out + 1, _mm_shuffle_epi8(_mm_unpacklo_epi64(cdgh, abef), reverse));
+#pragma GCC unroll 2
+    for (int lane = 0; lane < lanes; lane++) {
+        __m128i upper = _mm_add_epi32(abef[lane], start_abef);
+        __m128i lower = _mm_add_epi32(cdgh[lane], start_cdgh), *to = (__m128i *)(out + SIZE * lane);
+        _mm_storeu_si128(to, _mm_shuffle_epi8(_mm_unpackhi_epi64(lower, upper), reverse));
+        _mm_storeu_si128(to + 1, _mm_shuffle_epi8(_mm_unpacklo_epi64(lower, upper), reverse));
+    }
+}
+
+WITH_SHA static void compress_one(uint8_t *out, const uint8_t *state, const uint8_t *block) {
+    compress_lanes(1, out, state, block);
+}
+
+WITH_SHA static void compress_two(uint8_t *out, const uint8_t *state, const uint8_t *blocks) {
+    compress_lanes(2, out, state, blocks);
 }
 
 static void compress(uint8_t *out, const uint8_t *state, const uint8_t *block) {
-    (has_sha_instructions() ? compress_with_instructions : compress_portably)(out, state, block);
+    (has_sha_instructions() ? compress_one : compress_portably)(out, state, block);
+}
+
+static void compress_pair(uint8_t *out, const uint8_t *state, const uint8_t *blocks) {
+    (has_sha_instructions() ? compress_two : compress_pair_portably)(out, state, blocks);
 }
 
 #else
 #define compress compress_portably
+#define compress_pair compress_pair_portably
 #endif
 
 /* The digest of a message of which `done` bytes, in whole blocks, have led to `state`. */
@@ -147,17 +176,25 @@ static void digest(uint8_t *out, const uint8_t *data, size_t len) {
 
 /* A prepared key is the state after HMAC's inner pad, and then the state after its outer pad. */
 static void prepare(uint8_t *prepared, const uint8_t *key) {
-    uint8_t inner[BLOCK], outer[BLOCK];
-    for (size_t i = 0; i < SIZE; i++) {
-        inner[i] = key[i] ^ KLN_INNER_PAD;
-        outer[i] = key[i] ^ KLN_OUTER_PAD;
-        inner[SIZE + i] = KLN_INNER_PAD;
-        outer[SIZE + i] = KLN_OUTER_PAD;
+    static const uint8_t of_zeros[2 * SIZE] = {
+        0xf4, 0x54, 0xde, 0xad, 0x97, 0x25, 0x21, 0x4f, 0x90, 0xda, 0xf2, 0xa0, 0xdf,
+        0x12, 0x28, 0xea, 0x64, 0xe5, 0x75, 0x0f, 0xa3, 0x92, 0x41, 0x81, 0x82, 0x4a,
+        0x93, 0x2b, 0xf8, 0xe0, 0x4e, 0x32, 0xd3, 0x85, 0x48, 0x0f, 0x7a, 0xbb, 0x64,
+        0x77, 0x37, 0xc9, 0xc5, 0x38, 0x5d, 0xd8, 0x24, 0x67, 0x8e, 0x04, 0x3a, 0x72,
+        0x75, 0x34, 0x34, 0xb0, 0xde, 0xb8, 0x28, 0x18, 0x36, 0x1d, 0x45, 0xa6};
+    if (!key) {
+        kln_copy(prepared, of_zeros, sizeof of_zeros);
+        return;
     }
-    compress(prepared, initial_state, inner);
-    compress(prepared + SIZE, initial_state, outer);
-    kln_wipe(inner, SIZE);
-    kln_wipe(outer, SIZE);
+    uint8_t padded[2][BLOCK];
+    for (size_t i = 0; i < SIZE; i++) {
+        padded[0][i] = key[i] ^ KLN_INNER_PAD;
+        padded[1][i] = key[i] ^ KLN_OUTER_PAD;
+        padded[0][SIZE + i] = KLN_INNER_PAD;
+        padded[1][SIZE + i] = KLN_OUTER_PAD;
+    }
+    compress_pair(prepared, initial_state, (const uint8_t *)padded);
+    kln_wipe(padded, sizeof padded);
 }
 
 static void mac(uint8_t *out, const uint8_t *prepared, const uint8_t *message, size_t len) {

@@ -1,4 +1,4 @@
-/* Reads lines of "curve a b", and prints a, a + b, ab and 1/a modulo n. Numbers are in hex. */
+/* Reads lines of "curve a b", and prints a, a + b, ab and b/a modulo n. Numbers are in hex. */
 #include <stdio.h>
 #include <string.h>
 
@@ -39,7 +39,7 @@ int main(void) {
         print(order, &result);
         kln_scalar_mul(order, &result, &a, &b);
         print(order, &result);
-        kln_scalar_invert(order, &result, &a);
+        kln_scalar_divide(order, &result, &b, &a);
         print(order, &result);
     }
     return 0;

@@ -19,13 +19,13 @@ def operands(n, capacity, rng):
 
 
 @pytest.mark.parametrize("limbs", ["-UKLN_NARROW_LIMBS", "-DKLN_NARROW_LIMBS"])
-def test_sums_products_and_inverses_are_right(tmp_path, limbs):
+def test_sums_products_and_quotients_are_right(tmp_path, limbs):
     calculator = build(
         CLANG,
         tmp_path / "calculator",
         *("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", limbs),
         HERE / "scalar_calculator.c",
-        *(ROOT / f"host/src/protocol/{name}.c" for name in ("scalar", "inverse")),
+        *(ROOT / f"host/src/protocol/{name}.c" for name in ("scalar", "division")),
         *(ROOT / f"build/host/generated/toy/{name}.c" for name in ("curves", "orders")),
     )
     rng, lines, expected = Random(1), [], []
@@ -34,7 +34,7 @@ def test_sums_products_and_inverses_are_right(tmp_path, limbs):
         values = list(operands(n, capacity, rng))
         for a, b in zip(values, values[:10] + rng.sample(values, len(values) - 10), strict=True):
             lines.append(f"{curve.name} {a:0{2 * capacity}x} {b:0{2 * capacity}x}")
-            expected += [a % n, (a + b) % n, a * b % n, pow(a, -1, n) if a % n else 0]
+            expected += [a % n, (a + b) % n, a * b % n, b * pow(a, -1, n) % n if a % n else 0]
     assert [
         int(word, 16) for word in output(calculator, input="\n".join(lines)).split()
     ] == expected

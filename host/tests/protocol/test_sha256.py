@@ -22,6 +22,7 @@ def test_every_length_gives_hashlibs_digest_and_mac(tmp_path, kind):
         key, message = rng.randbytes(32), rng.randbytes(length)
         assert sha256.contents.digest(sha256.contents.context, out, message, length)
         assert out.raw == hashlib.sha256(message).digest()
+        key = key if length % 3 else None  # stands for zeros
         built.kln_hmac_set_key(keyed, sha256, key)
         built.kln_hmac_of(keyed, out, message, c_size_t(length))
-        assert out.raw == hmac.digest(key, message, "sha256")
+        assert out.raw == hmac.digest(key or bytes(32), message, "sha256")

@@ -1,12 +1,12 @@
-/* Inversion modulo n by the division steps of Bernstein and Yang, "Fast constant-time gcd
+/* Division modulo n by the division steps of Bernstein and Yang, "Fast constant-time gcd
  * computation and modular inversion". One step is
  *
  *     (delta, f, g) -> (1 - delta, g, (g - f)/2)    if delta > 0 and g is odd
  *                      (1 + delta, f, (g + f)/2)    else if g is odd
  *                      (1 + delta, f, g/2)          else
  *
- * From (1/2, n, a) the steps reach f = +-1 and g = 0. Alongside, da = f and ea = g modulo n, so +-d
- * is the inverse. The code keeps the integer zeta = -(delta + 1/2), negative when delta > 0. */
+ * From (1/2, n, a) the steps reach f = +-1 and g = 0. Alongside, da = bf and ea = bg modulo n, so
+ * +-d is b/a. The code keeps the integer zeta = -(delta + 1/2), negative when delta > 0. */
 #include "limbs.h"
 
 /* Steps that take (f, g) to (uf + vg, qf + rg), divided by a power of 2. */
@@ -29,20 +29,23 @@ static inline void unpack(kln_limb packed, kln_limb *first, kln_limb *second) {
 
 static inline transition run_of_steps(kln_limb *zeta, kln_limb f_low, kln_limb g_low) {
     kln_limb f = (f_low & (ONE - 1)) - (ONE << FIELD), g = (g_low & (ONE - 1)) - (ONE << 2 * FIELD);
-    kln_limb z = *zeta;
+    /* f is odd. So for an odd g, (g + f)/2 is half_g + 1 + half_f, and (g - f)/2 the same with
+     * ~half_f. That takes the shift and the negation out of the chain from one g to the next. */
+    kln_limb z = *zeta, half_f = f >> 1;
 #ifndef __OPTIMIZE_SIZE__
 #pragma GCC unroll 20
 #endif
     for (int i = 0; i < STEPS; i++) {
-        kln_limb positive = kln_sign_mask(z), odd = -(g & 1);
+        kln_limb positive = kln_sign_mask(z), odd = -(g & 1), half_g = g >> 1;
         KLN_CONCEAL(odd, "r");
-        kln_limb swap = positive & odd, addend = ((f ^ positive) - positive) & odd;
-        f ^= (f ^ g) & swap;
-        g = (g + addend) >> 1;
+        kln_limb swap = positive & odd, rounded = half_g - odd;
+        KLN_CONCEAL(rounded, "r"); /* so that the compiler keeps this order of additions */
+        g = rounded + ((half_f ^ positive) & odd);
+        half_f ^= (half_f ^ half_g) & swap;
         z = (z ^ swap) - 1;
     }
     transition t;
-    unpack(f, &t.u, &t.v);
+    unpack(2 * half_f, &t.u, &t.v);
     unpack(g, &t.q, &t.r);
     *zeta = z;
     return t;
@@ -78,15 +81,19 @@ static inline kln_limb clearing_multiple(const kln_order *order, kln_limb a, con
     return multiple - (low_sum(order->n_inverse, low, 1, multiple) & KLN_LIMB_MASK);
 }
 
+static inline kln_double_limb product(kln_limb a, kln_limb b) {
+    return (kln_double_limb)a * b;
+}
+
 /* Applies a transition, and adds these multiples of n before it divides. */
-static inline void transform(const kln_order *order, transition t, kln_scalar *x, kln_scalar *y,
-                             kln_limb to_x, kln_limb to_y) {
+KLN_HOT void transform(const kln_order *order, transition t, kln_scalar *x, kln_scalar *y,
+                       kln_limb to_x, kln_limb to_y) {
     kln_double_limb sum_x = 0, sum_y = 0;
     size_t limbs = order->limbs;
     for (size_t i = 0; i < limbs; i++) {
-        kln_double_limb x_i = x->limb[i], y_i = y->limb[i], n_i = order->n.limb[i];
-        sum_x += t.u * x_i + t.v * y_i + to_x * n_i;
-        sum_y += t.q * x_i + t.r * y_i + to_y * n_i;
+        kln_limb x_i = x->limb[i], y_i = y->limb[i], n_i = order->n.limb[i];
+        sum_x += product(t.u, x_i) + product(t.v, y_i) + product(to_x, n_i);
+        sum_y += product(t.q, x_i) + product(t.r, y_i) + product(to_y, n_i);
         if (i > 0) {
             x->limb[i - 1] = (kln_limb)(sum_x & KLN_LIMB_MASK);
             y->limb[i - 1] = (kln_limb)(sum_y & KLN_LIMB_MASK);
@@ -98,10 +105,11 @@ static inline void transform(const kln_order *order, transition t, kln_scalar *x
     y->limb[limbs - 1] = (kln_limb)sum_y;
 }
 
-void kln_scalar_invert(const kln_order *order, kln_scalar *out, const kln_scalar *a) {
+void kln_scalar_divide(const kln_order *order, kln_scalar *out, const kln_scalar *b,
+                       const kln_scalar *a) {
     struct {
         kln_scalar f, g, d, e;
-    } s = {.f = order->n, .g = *a, .e = {{1}}};
+    } s = {.f = order->n, .g = *a, .e = *b};
     kln_limb zeta = -1;
 
     /* Enough for every 0 <= g <= f: Bernstein, Chen, Harrison and others, "Accelerating and
