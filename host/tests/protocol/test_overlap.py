@@ -93,10 +93,11 @@ class Rows:
         secret, public, width = In(b"secret\0"), In(b"public\0"), c_size_t(21)
         both = *sized(d), p, *sized(e), q
         sign = *on, *room(42), *sized(d), *sized(DIGEST), self.hash
-        three, statuses = c_size_t(3), Apart(bytes(12))
-        scalars, points = Apart(d + e + self.f), Apart(p.data + q.data + self.r.data)
+        three, statuses = c_size_t(3), Out(12, 4)
+        scalars, points = In(d + e + self.f), In(p.data + q.data + self.r.data)
         signed = (self.api.sign(k, k, system_hash("sha256")) for k in (d, e, self.f))
-        signatures = Apart(b"".join(signed)), c_size_t(42)
+        signatures = In(b"".join(signed)), c_size_t(42)
+        products = Out(3 * POINT.size, 4)
         terms = Out(4 * 192, 2), Apart(bytes(c_size_t(192)))
         return self.zigbee() | {
             "point_decode": (curve, POINT, *sized(self.sec1)),
@@ -114,16 +115,7 @@ class Rows:
             "mul_base": (*on, POINT, *sized(d)),
             "mul_base_method": (*on, POINT, *sized(d), public),
             "mul_tau": (*on, POINT, In(d[:9]), In(e[:9]), c_size_t(9), p, secret),
-            "mul_batch": (
-                *on,
-                Out(3 * POINT.size, 4),
-                statuses,
-                scalars,
-                width,
-                points,
-                three,
-                secret,
-            ),
+            "mul_batch": (*on, products, statuses, scalars, width, points, three, secret),
             "double_mul_vartime": (*on, POINT, *both),
             "double_mul_method": (*on, POINT, *both, public),
             "add": (*on, POINT, p, q),
@@ -228,6 +220,11 @@ def same_outputs(apart, together):
     )
 
 
+def is_refusal(status, outputs):
+    """The exception that the header makes for a batch."""
+    return STATUS.get(status) == "ARGUMENT" and all(old == new for old, new in outputs)
+
+
 def offsets_of(out, source, most):
     step = out.alignment
     every = range(-((out.size - 1) // step) * step, len(source.data), step)
@@ -245,7 +242,8 @@ def test_an_output_may_lie_over_any_input(api, open_api, most):
             if isinstance(out, Out) and isinstance(source, In):
                 for offset in offsets_of(out, source, most):
                     again, together = run(name, arguments, (i, j, offset))
-                    if again != status or not same_outputs(apart, together):
+                    right = again == status and same_outputs(apart, together)
+                    if not right and not (name.endswith("_batch") and is_refusal(again, together)):
                         spoiled.add(f"{title}: argument {i} over argument {j}")
     assert not sorted(spoiled)
 

@@ -231,3 +231,28 @@ def test_a_null_pointer_is_refused():
             arguments[index : index + 1] = nulls.get(type(argument), [None])
             with pytest.raises(Refused, match="ARGUMENT|HASH"):
                 call(name, *arguments)
+
+
+@every_curve
+def test_the_engine_compresses_as_the_model_does(api):
+    def encode(point, compressed=True):
+        call("point_encode_on", api.engine, api.curve, out := Buffer(), point, compressed)
+        return out.value()
+
+    curve = api.model
+    for y_bit in 0, 1:
+        x, y = point = curve.lift(curve.generator[0], y_bit)
+        assert encode(point) == bytes([2 + y_bit]) + api.key(x)
+        assert encode(point, False) == b"\4" + api.key(x) + api.key(y)
+    assert encode(()) == b"\0"
+    for compressed, (bad, status) in product(
+        (True, False),
+        [
+            ((x, y ^ 1), "OFF_CURVE"),
+            ((x | 1 << 575, y), "RANGE"),
+            ((x, y | 1 << curve.m), "RANGE"),
+            (reference.outside_subgroup(curve), "SUBGROUP"),
+        ],
+    ):
+        with pytest.raises(Refused, match=status):
+            encode(bad, compressed)

@@ -95,6 +95,15 @@ def test_a_key_held_elsewhere_is_asked_once_and_gives_the_known_secret(on, suite
     assert secrets == [(7, known.Z)]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("suite", "profile"), [(1, "small"), (1, "paper")])
+def test_an_exchange_runs_on_the_other_profiles(on, suite):
+    known = case(suite)
+    side = started(on, known)
+    assert side.receive(known.peer.certificate, known.peer.ephemeral_public) == known.own.mac
+    assert side.confirm(known.peer.mac) == known.KeyData
+
+
 def test_a_failure_of_the_keys_holder_ends_the_exchange():
     known, (number,) = case(1), (n for n, name in STATUS.items() if name == "TIMEOUT")
     side = started(Api("K-163"), known, mqv=zigbee.MQV(lambda *_: number))
