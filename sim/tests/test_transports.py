@@ -1,6 +1,7 @@
-"""The C programs of sim/tests/c: UIO, a USB serial port, the fuzzer of frames, and the soak."""
+"""The C programs of sim/tests/c: UIO, a USB port, the fuzzer of frames, the soak, and the stack."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -8,7 +9,9 @@ import pytest
 from kleinian_builder.model_cache import model_path
 from kleinian_builder.toolchain import ROOT
 from kleinian_model.profiles import make_build
+from kleinian_testing.bus_host import Host
 from kleinian_testing.serial_frames import frame
+from kleinian_testing.serial_line import Bridge, Line
 
 HERE = Path(__file__).parent / "c"
 INCLUDES = [f"-I{ROOT / path}" for path in ("host/include", "host/src", "build/host/generated")]
@@ -59,3 +62,20 @@ def test_a_soak_loses_nothing(tmp_path):
     count = os.environ.get("KLEINIAN_SOAK", "10000")
     program = compile_program(tmp_path, "soak", *LIBRARY)
     subprocess.run([program, model_path(make_build("toy11", "fast")), count], check=True)
+
+
+@pytest.mark.parametrize("column", [0, 1], ids=["software", "serial"])
+def test_each_call_keeps_within_the_stack_that_the_manual_states(tmp_path, column):
+    page = (ROOT / "docs/c-api.md").read_text().partition("## Stack")[2].partition("##")[0]
+    rows = re.findall(r"^\| (`.*`) \| (\d+) \| (\d+) \|$", page, re.M)
+    stated = {name: int(kib[column]) for names, *kib in rows for name in re.findall(r"\w+", names)}
+    program = compile_program(tmp_path, "stack", ROOT / "build/host/libkleinian.a", *LIBRARY[1:])
+    build = make_build("K-163", "fast")
+    with Host(build, model_path(build)) as host, Line(Bridge(host)) as line:
+        printed = subprocess.check_output([program, *[f"serial:{line.port}"] * column], text=True)
+    print(printed)
+    used = {name: int(size) for name, size in map(str.split, printed.splitlines())}
+    assert used.keys() == stated.keys()
+    assert {
+        name: size for name, size in used.items() if not 256 < size <= 1024 * stated[name]
+    } == {}

@@ -41,12 +41,14 @@ def test_threads_get_their_own_results(host):
         return host.mul_batch([(k, P) for k in scalars])[1]
 
     def pipelined(scalars):
-        results = []
-        for k in scalars:
-            assert host.submit(k, P) == Status.OK
-            while host.pending() > k % BUILD.parameters.queue:
+        """The loop of docs/integration.md."""
+        waiting, results = list(scalars), []
+        while len(results) < len(scalars):
+            if waiting and host.pending() < BUILD.parameters.queue:
+                assert host.submit(waiting.pop(0), P) == Status.OK
+            else:
                 results.append(host.collect())
-        return results + [host.collect() for _ in range(host.pending())]
+        return results
 
     def right(number):
         scalars = range(20 * number, 20 * number + 20)
@@ -58,6 +60,7 @@ def test_threads_get_their_own_results(host):
 
 def test_another_thread_waits_until_the_queue_is_empty(host, other):
     host.submit(1, P)
+    assert other.submit(host.pending).result() == 0
     waiting = other.submit(host.mul, 2, P)
     time.sleep(0.1)
     assert not waiting.done() and host.collect() == times(1)
@@ -76,7 +79,7 @@ def test_one_thread_may_feed_the_queue_and_another_drain_it(host, other):
     host.submit(0, P)
     for k in range(1, 5):
         assert host.submit(k, P) == Status.OK
-        assert other.submit(lambda: (host.pending(), host.collect())).result() == (2, times(k - 1))
+        assert other.submit(host.collect).result() == times(k - 1)
     assert other.submit(host.lib.kln_device_abort, host.device).result() == Status.OK
     assert host.pending() == 0
 

@@ -6,9 +6,9 @@
  * The queue has one owner at a time: the thread that submitted the pending requests. On Linux,
  * threads take turns. Another thread's submit or engine call waits until the queue is empty, or
  * gives KLN_ERR_BUSY once the owner has made no call for 3 seconds. For a thread that has submitted
- * since the device was set up, pending, ready, collect and abort concern its own requests alone. A
- * thread that never submits acts for the owner in those calls, so that one thread can feed the
- * queue and another drain it. Setting up and closing take no turn.
+ * since the device was set up, ready, collect and abort concern its own requests alone. A thread
+ * that never submits acts for the owner in those three, so that one thread can feed the queue and
+ * another drain it. Setting up and closing take no turn.
  *
  * Elsewhere the driver knows no threads. A call that arrives during another, as from an interrupt
  * handler, gives KLN_ERR_BUSY; tasks that share a device need a lock from submit to collect.
@@ -64,7 +64,7 @@ typedef struct kln_device {
     uint8_t queued; /* requests that the core holds */
     uint8_t lost;   /* older ones, dropped by a failure and not yet reported */
     bool needs_abort;
-    uintptr_t reserved[4];
+    uintptr_t reserved[4]; /* whose turn it is */
 } kln_device;
 
 /* Identifies the core and drops whatever an earlier user left in it. The transport is copied.
@@ -94,7 +94,7 @@ KLN_API kln_status kln_device_submit_double_mul(kln_device *device, const kln_cu
                                                 const uint8_t *v, size_t v_len, const kln_point *q,
                                                 const char *method);
 
-/* Requests submitted and not yet collected. */
+/* Requests submitted and not yet collected; 0 for any thread but their owner. */
 KLN_API size_t kln_device_pending(const kln_device *device);
 
 /* Whether a collect would return without waiting, be it with a result or with a failure. */

@@ -1,6 +1,5 @@
 """Cuts a stream of requests into batches for the C library, and spreads them over threads."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
@@ -9,6 +8,8 @@ from .errors import InputError
 
 # A multiple of the 64 that the library computes together, and over within milliseconds.
 BATCH_SIZE = 512
+# With several, one thread is in Python while the others are in C.
+BATCHES_PER_THREAD = 4
 
 Request = TypeVar("Request")
 Outcome = TypeVar("Outcome")
@@ -70,21 +71,11 @@ def _read_ahead(source: Iterator[Request], size: int) -> Iterator[Sequence[Reque
 def _on_threads(
     work: Callable[[Request], Outcome], batches: Iterator[Request], threads: int
 ) -> Iterator[tuple[Request, Outcome]]:
-    """The library runs without Python's global lock. At most `threads` batches run ahead."""
-    from concurrent.futures import Future, ThreadPoolExecutor  # slow to import
+    """The library runs without Python's global lock. No thread is alive at a `yield`, so a reader
+    may drop the stream there, or fork."""
+    from concurrent.futures import ThreadPoolExecutor  # slow to import
 
-    running: deque[tuple[Request, Future[Outcome]]] = deque()
-    failure = None
-    with ThreadPoolExecutor(threads) as pool:
-        while True:
-            try:
-                for batch in islice(batches, threads + 1 - len(running)):
-                    running.append((batch, pool.submit(work, batch)))
-            except Exception as error:
-                failure = error
-            if not running:
-                break
-            batch, future = running.popleft()
-            yield batch, future.result()
-    if failure:
-        raise failure
+    for group in _read_ahead(batches, BATCHES_PER_THREAD * threads):
+        with ThreadPoolExecutor(threads) as pool:
+            outcomes = list(pool.map(work, group))
+        yield from zip(group, outcomes, strict=True)

@@ -13,6 +13,7 @@ from kleinian import _batches, ec
 from kleinian._native import lib
 from kleinian_builder.toolchain import ROOT
 from kleinian_model.curves import curve_by_name
+from kleinian_testing.forks import in_child
 
 K163 = curve_by_name("K-163")
 SOFTWARE, CURVE = kleinian.software(), kleinian.Curve("K-163")
@@ -90,7 +91,7 @@ def test_a_list_goes_to_the_library_in_batches_and_on_threads(monkeypatch):
     assert sorted(calls) == [30, 70]
 
 
-@pytest.mark.parametrize(("way", "most"), [("stream", 1), ("queue", 5), ("threads", 4 * 70)])
+@pytest.mark.parametrize(("way", "most"), [("stream", 1), ("queue", 5), ("threads", 3 * 4 * 70)])
 def test_an_endless_stream_is_read_only_as_far_as_was_allowed(way, most):
     counter = itertools.count(1)
     assert next(WAYS[way]((k, None) for k in counter)).point == K163.generator
@@ -116,6 +117,12 @@ def test_an_exception_comes_after_the_outcomes_before_it(way, last):
     assert [*itertools.islice(outcomes, 73)] == [(K163.generator, None)] * 73
     with pytest.raises((ZeroDivisionError, TypeError)):
         next(outcomes)
+
+
+def test_a_child_may_read_on_in_a_batch_on_threads():
+    outcomes = SOFTWARE.mul_many(CURVE, [(1, None)] * 1000, threads=2)
+    next(outcomes)
+    assert in_child(lambda: list(outcomes))() == [(K163.generator, None)] * 999
 
 
 def test_no_threads_are_refused():

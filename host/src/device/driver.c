@@ -41,7 +41,7 @@ size_t kln_device_pending(const kln_device *device) {
 }
 
 bool kln_device_ready(kln_device *device) {
-    if (!kln_device_pending(device) || kln_turn_begin(device, KLN_TO_END))
+    if (!device || kln_turn_begin(device, KLN_TO_END))
         return true;
     bool ready = kln_queue_ready(device);
     kln_turn_end(device);

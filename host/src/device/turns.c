@@ -153,11 +153,12 @@ void kln_turn_end(kln_device *device) {
     pthread_mutex_unlock(&lock);
 }
 
+/* A thread that is about to submit for the first time looks like one that acts for the owner. If it
+ * saw a full queue here, it would collect. */
 size_t kln_turn_pending(const kln_device *device) {
     const turns *state = lock_turns(device);
     await_other_caller(state);
-    bool hidden = inherited(state) || (held_by_another(device, state) && !acts_for_owner(state));
-    size_t pending = hidden ? 0 : kln_queue_pending(device);
+    size_t pending = state->owner == this_thread ? kln_queue_pending(device) : 0;
     pthread_mutex_unlock(&lock);
     return pending;
 }

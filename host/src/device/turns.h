@@ -19,7 +19,7 @@ void kln_turns_set_up(kln_device *device);
 kln_status kln_turn_begin(kln_device *device, kln_purpose purpose);
 void kln_turn_end(kln_device *device);
 
-/* The pending requests that this thread may collect. */
+/* The pending requests that this thread owns. */
 size_t kln_turn_pending(const kln_device *device);
 
 #endif

@@ -82,7 +82,7 @@ def _timings(
         if isinstance(outcome, InputError):
             raise DeviceError(f"the core refused a valid request: {outcome}")
         if outcome.point != point or outcome.timing is None:
-            raise DeviceError("the core's result differs from the x86 library's")
+            raise DeviceError("the core's result differs from the software library's")
         timings.append(outcome.timing)
         progress.advance()
     return timings
