@@ -200,6 +200,7 @@ class Engine:
         return products
 
     def _invoke(self, function: Any, curve: Curve, *arguments: object) -> Any:
+        """Every call of the engine goes through here, so that a device can take its turn."""
         return function(self._handle, curve._handle, *arguments)
 
     def _run(self, function: Any, curve: Curve, *arguments: object) -> None:

@@ -22,7 +22,7 @@ from .engine import Engine, software
 from .errors import InputError, Unsupported, WrongType, require_type
 from .named_curves import key_curve
 from .raw import ByteOrder
-from .signatures import signature_from_raw, signature_to_raw
+from .signatures import encode_dss_signature, signature_to_raw
 
 
 class InvalidSignature(InputError, exceptions.InvalidSignature):
@@ -241,7 +241,10 @@ class EllipticCurvePrivateKey:
             self.engine._run(lib.ecdsa_sign, self.curve, *arguments)
         else:
             self.engine._run(lib.ecdsa_sign_randomized, self.curve, *arguments, lib.system_random())
-        return signature_from_raw(self.curve, signature.take())
+        numbers, width = signature.take(), self.curve.order_bytes
+        return encode_dss_signature(
+            int.from_bytes(numbers[:width]), int.from_bytes(numbers[width:])
+        )
 
     def __copy__(self) -> Self:
         return self

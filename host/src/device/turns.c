@@ -167,27 +167,32 @@ size_t kln_turn_pending(const kln_device *device) {
 
 /* Without an operating system nobody can wait, so a second caller is refused. */
 
+#if __GCC_ATOMIC_POINTER_LOCK_FREE == 2
+static uintptr_t exchange(volatile uintptr_t *flag, uintptr_t value) {
+    return __atomic_exchange_n(flag, value, __ATOMIC_ACQ_REL);
+}
+#else
+/* Enough against an interrupt handler, whose call ends before this one goes on. */
+static uintptr_t exchange(volatile uintptr_t *flag, uintptr_t value) {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    uintptr_t old = *flag;
+    *flag = value;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return old;
+}
+#endif
+
 void kln_turns_set_up(kln_device *device) {
     (void)device;
 }
 
 kln_status kln_turn_begin(kln_device *device, kln_purpose purpose) {
     (void)purpose;
-    volatile uintptr_t *in_driver = device->reserved;
-#if __GCC_ATOMIC_POINTER_LOCK_FREE == 2
-    uintptr_t taken = __atomic_exchange_n(in_driver, 1, __ATOMIC_ACQUIRE);
-#else
-    /* Enough against an interrupt handler, whose call ends before this one goes on. */
-    uintptr_t taken = *in_driver;
-    *in_driver = 1;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-#endif
-    return taken ? KLN_ERR_BUSY : KLN_OK;
+    return exchange(device->reserved, 1) ? KLN_ERR_BUSY : KLN_OK;
 }
 
 void kln_turn_end(kln_device *device) {
-    __atomic_thread_fence(__ATOMIC_RELEASE);
-    *(volatile uintptr_t *)device->reserved = 0;
+    exchange(device->reserved, 0);
 }
 
 size_t kln_turn_pending(const kln_device *device) {
