@@ -14,6 +14,7 @@ FAULTS = {
     "one flip in the second request": "word ^ (index == 2 && request == 1)",
     "the same flip every time": "word ^ (index == 2)",
     "a stuck word": "index == 2 ? 0xffffffff : word",
+    "the scalar is lost": "0",
     "the point comes back as it went in": "index == 0",
 }
 

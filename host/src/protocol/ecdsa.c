@@ -23,6 +23,14 @@ static bool is_device(const kln_engine *engine) {
     return kln_same_name(kln_engine_name(engine), "device");
 }
 
+/* kP for 0 < k < n and a point of the engine's own. Only a fault makes it refuse that point, or
+ * arrive at infinity. */
+static kln_status sure_multiple(kln_engine *engine, const kln_curve *curve, const kln_order *order,
+                                kln_point *out, const kln_scalar *k, const kln_point *p) {
+    kln_status status = kln_secret_multiple(engine, curve, order, out, k, p);
+    return status >= KLN_ERR_RANGE && status <= KLN_ERR_INFINITY ? KLN_ERR_FAULT : status;
+}
+
 /* A flipped bit in a device can make the commitment R a valid point other than kG. Two signatures
  * with one k and different r give the key away, and RFC 6979 repeats k. Asking for kG twice would
  * miss a bit that is stuck, so the device multiplies R by 1/k, an unrelated number, and must arrive
@@ -32,10 +40,7 @@ static kln_status check_commitment(kln_engine *engine, const kln_curve *curve,
                                    const kln_order *order, const kln_point *commitment,
                                    const kln_scalar *inverse) {
     KLN_WIPED(kln_point) back;
-    kln_status status = kln_secret_multiple(engine, curve, order, &back, inverse, commitment);
-    if (status >= KLN_ERR_RANGE && status <= KLN_ERR_INFINITY)
-        return KLN_ERR_FAULT; /* it has refused its own point */
-    KLN_TRY(status);
+    KLN_TRY(sure_multiple(engine, curve, order, &back, inverse, commitment));
     const size_t coordinates = offsetof(kln_point, infinity);
     bool arrived = kln_equal(&back, &curve->generator, coordinates);
     bool stood_still = kln_equal(commitment, &curve->generator, coordinates);
@@ -63,7 +68,7 @@ static kln_status sign(kln_engine *engine, const kln_curve *curve, uint8_t *sign
 
     for (int i = 0; i < KLN_MAX_CANDIDATES; i++) {
         KLN_TRY(hash ? kln_nonces_next(&nonces, order, &k) : kln_draw_key(order, &k, random));
-        KLN_TRY(kln_secret_multiple(engine, curve, order, &commitment, &k, NULL));
+        KLN_TRY(sure_multiple(engine, curve, order, &commitment, &k, NULL));
         x_to_number(curve, order, &r, &commitment);
 
         /* s = (e + rd) / k */

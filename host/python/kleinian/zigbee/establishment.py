@@ -83,11 +83,8 @@ class KeyEstablishment:
     ) -> None:
         """`sender` is the address that they came from, which must be the certificate's subject."""
         with self._step():
-            peer, ephemeral, mac = (
-                Certificate(peer_certificate),
-                sized(peer_ephemeral_data),
-                Block(),
-            )
+            peer, mac = Certificate(peer_certificate), Block()
+            ephemeral = sized(peer_ephemeral_data)
             sender = sender if sender is None else exactly(sender, "sender")
             with (
                 naming_point(self._curve, "the certificate's point", peer.reconstruction),
