@@ -22,7 +22,7 @@ def read(text):
     [
         (f'name,scalar\n"Building 4, 12",{K}\n', 1),
         (f"name,scalar\nBed #2,{K}\n", 1),
-        (f"id,scalar\n#1,{K}\n#2,{K}\n", 2),
+        (f'id,scalar\n"#1",{K}\n"#2",{K}\n', 2),
     ],
 )
 def test_the_command_multiplies_by_the_scalars_column(cli, table, rows):
@@ -68,6 +68,16 @@ def test_any_text_may_stand_in_any_column(delimiter, quoting):
         (f"scalar,Punkt\n{K},{P} # one, two\n{K},Room 12:\n{K}", [BOTH, ALONE, ALONE]),
         (f"\tscalar\n\t{K}\n{K}\t{P}", [ALONE, BOTH]),
         (f"id,scalar,note\n1,{K},first # one, two", [ALONE]),
+        (f"#\tscalar\n1\t{K}", [ALONE]),
+        (f"#\tscalar\tpoint\n{K}\t{P}\n{K}", [BOTH, ALONE]),
+        (f"scalar\tPunkt\n\t{K}\t{P}\n\t{K}\n\t\t5\t", [BOTH, ALONE, (5, None)]),
+        (f"\tscalar\tPunkt\n5\t{P}\n\t{K}", [(5, BOTH[1]), ALONE]),
+        (f"\tscalar\tRoom\n0\t{K}\thall", [ALONE]),
+        (f"scalar\tpoint\n\t{K}\t{P}", [BOTH]),
+        (f"id\tscalar\n\t1\t{K}\n\t{K}", [ALONE, ALONE]),
+        (f"scalar,Punkt,note\n{K},{P}\n{K},,first", [BOTH, ALONE]),
+        (f"id,scalar\n1,{K},spare\n2,5,spare", [ALONE, (5, None)]),
+        (f"scalar #2024\n{K}", [ALONE]),
     ],
 )
 def test_a_table_reads_as_meant(table, requests):
@@ -82,7 +92,10 @@ def test_a_table_reads_as_meant(table, requests):
         ("name,scalar", f"Building 4, 12,{K}", f"1,{K}", "put quotes around"),
         ("name,scalar,note", f"Building 4, 12,{K},", f"1,{K},", "put quotes around"),
         ("name,scalar", f"Bed 4, 12 #2,{K}", f"1,{K}", "put quotes around"),
-        ("name,scalar", f"#first,{K}", f"1,{K}", "# begins a comment"),
+        ("name,scalar,note", "Building 4, 12,1234,", f"1,{K},", "put quotes around"),
+        ("name,scalar,note", f"Bed 4, 12 #2,{K},text", f"1,{K},", "put quotes around"),
+        ("name,scalar,note", f"commit,{'ab' * 20},{K},text", f"1,{K},", "put quotes around"),
+        ("scalar\tRoom", "\t12", K, "column is empty"),
         ("id,scalar,base point x", f"1,{K},{P[2:]}", f"1,{K},", "column 3 may hold a point"),
         ("scalar,point", f"{K},,{P}", K, "column 3 may hold a point"),
         ("scalar,point", f"{K},#N/A", K, "point is not hex"),
@@ -101,8 +114,29 @@ def test_a_doubtful_row_is_refused_by_cause_and_the_next_is_read(header, row, go
     assert request[1:] == ALONE
 
 
-def test_a_row_that_may_have_been_commented_out_is_not_guessed_at():
-    assert [type(item) for item in read(f"id,scalar\n1,{K}\n#2,{K}")] == [Request, Refusal]
+@pytest.mark.parametrize(
+    "comment",
+    ["#old,1234", f"#2,{K}", f"#was,{K}", "#TODO!", '# one, "two', "#" + "x" * 5000],
+    ids=lambda comment: comment[:6],
+)
+@pytest.mark.parametrize(
+    ("header", "row"), [("", K), ("scalar,point", f"{K},{P}"), ("id,scalar", f"1,{K}")]
+)
+def test_a_comment_may_stand_anywhere_among_rows(header, row, comment):
+    lines = [comment, header, comment, row, comment, f"{row} {comment}", comment]
+    assert [item[1:] for item in read("\n".join(lines))] == [BOTH if P in row else ALONE] * 2
+
+
+def test_a_comment_that_a_spreadsheet_has_quoted_is_skipped():
+    assert read(f'id,scalar\n"# one, two",\n1,{K}') == [Request(3, *ALONE)]
+
+
+def test_a_table_of_nothing_but_commented_rows_is_not_taken_for_empty(cli):
+    table = f"id,scalar\n# ids\n#1,{K}\n#2,{K}\n"
+    run = cli("mul --curve K-163 --batch -", stdin=table.encode(), status=1)
+    assert run.text == "error" and "line 3: every row begins with #" in run.error
+    assert read("id,scalar\n# none yet, sorry\n") == []
+    assert [type(item) for item in read(f"id,scalar\n#1,{K}\n2,oops")] == [Refusal]
 
 
 def test_a_line_is_counted_as_an_editor_counts_it():

@@ -2,20 +2,18 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from json import detect_encoding
 from typing import NamedTuple
 
 from ..errors import InputError
 from .header import read_header
-from .lines import MAX_LINE, Lines, bare, numbered_lines
-from .plain import Operands, read_line
+from .lines import MAX_LINE, Lines, bare, is_comment, numbered_lines
+from .plain import read_line
 from .table import OpenQuote, Table
 
 __all__ = ["MAX_LINE", "Refusal", "Request", "read_batch"]
 
-_CODE_FENCE = re.compile(r"```[a-z]*")
 _EXCEL_HINT = re.compile(r"sep=?([,;\t].*)?", re.IGNORECASE)
 # A letter that is no hex digit, and no slip within a run of them.
 _WORDS = re.compile(r"(?<![0-9a-fA-F]{2})(?<!0)[^\W\d_a-fA-F]")
@@ -43,26 +41,38 @@ def read_batch(stream: io.BufferedReader, field_bytes: int) -> Iterator[Request 
 
 
 def _requests(lines: Lines, field_bytes: int) -> Iterator[Request | Refusal]:
-    read: Callable[[str, Lines], Operands | None] = partial(read_line, field_bytes=field_bytes)
-    begun = False  # a header counts only before the first request, and a table has one
+    header = table = None
+    begun = False  # a header counts only before the first request
+    hidden_row = 0  # the line of the first comment that would read as a row
     for number, line in lines:
-        if _CODE_FENCE.fullmatch(line) or (not begun and _EXCEL_HINT.fullmatch(bare(line))):
-            continue  # what Markdown or Excel puts around the lines
-        if not begun and (header := read_header(line[:MAX_LINE])):
-            if header.width > 1:
-                read, begun = Table(header, field_bytes).read_row, True
+        if not (begun or table):
+            if _EXCEL_HINT.fullmatch(bare(line)):
+                continue
+            if found := read_header(line[:MAX_LINE]):
+                header = found
+                table = Table(found) if found.width > 1 and not found.tentative else None
+                continue
+            if header and header.tentative and not is_comment(line) and header.fits(line):
+                table = Table(header)
+        if is_comment(line):
+            if table and not (begun or hidden_row) and table.has_scalar(line[:MAX_LINE]):
+                hidden_row = number
             continue
         try:
-            operands = read(line, lines)
+            operands = (table.read_row if table else read_line)(line, lines, field_bytes)
         except OpenQuote as error:
             raise InputError(f"line {number}: {error}") from None
         except InputError as error:
+            begun |= table is not None
             may_be_title = not begun and _WORDS.search(line.partition("#")[0])
             yield Refusal(number, _as_title(error) if may_be_title else error)
         else:
             if operands:
                 begun = True
                 yield Request(number, *operands)
+    if hidden_row and not begun:
+        cause = "every row begins with #, as a comment does; put quotes around an id such as #1"
+        yield Refusal(hidden_row, InputError(cause))
 
 
 def _as_title(error: InputError) -> InputError:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from .lines import bare
+from .lines import LONG_HEX, MAX_LINE, bare
 
 _SCALAR_NAMES = {"scalar", "scalars", "k", "d", "priv", "private", "secret", "multiplier"}
 _POINT_NAMES = {"point", "points", "p", "q", "pub", "public", "peer", "base"}
@@ -27,6 +27,14 @@ class Header:
     labels: frozenset[int] = frozenset()  # the columns that are known to hold no operand
     delimiter: str = ","
     quoted_rows: bool = False  # each row is one quoted cell, as a spreadsheet saves pasted lines
+    # Its first cell, before a tab, may as well begin a comment or an indent above a list.
+    tentative: bool = False
+
+    def fits(self, line: str) -> bool:
+        """Whether the line has a row's label, and then a cell for each other column."""
+        cells = self.cells([line[:MAX_LINE]])
+        filled = len(cells) == self.width and all((cells[0], cells[self.scalar]))
+        return filled and not LONG_HEX.search(cells[0])
 
     def cells(self, lines: Iterable[str], strict: bool = False) -> list[str]:
         """Of the row that begins in the first line."""
@@ -47,13 +55,15 @@ def read_header(line: str) -> Header | None:
         return None
     for quoted_rows in (False, True):
         for delimiter in ",;\t":
-            form = Header(0, delimiter=delimiter, quoted_rows=quoted_rows)
+            form = Header(
+                0, delimiter=delimiter, quoted_rows=quoted_rows, tentative=line[:2] == "#\t"
+            )
             names = [bare(cell).partition("#")[0] for cell in form.cells([line])]
             if len(names) > 1 and (header := _name_columns(form, names)):
                 return header
     # Spaces part the columns, or there is only one, so that the lines below are plain.
-    first = re.split(r"[,;\t#]", bare(line))[0]
-    words = _words(first)
+    line = bare(line).partition("#")[0]
+    words = _words(re.split(r"[,;\t]", line)[0])
     plain = words & _SCALAR_NAMES and words <= _SCALAR_NAMES | _POINT_NAMES
     return Header(1) if plain and not re.search(r"[0-9]{2}|^[0-9]", line) else None
 
@@ -70,13 +80,15 @@ def _name_columns(form: Header, names: list[str]) -> Header | None:
         return None
     labels = frozenset(i for i, name in enumerate(words) if name and name <= _LABEL_NAMES)
     scalar, named = scalars[0], [i for i, name in enumerate(names) if name]
-    if named == [scalar] and (scalar == 0 or form.delimiter == "\t"):
+    if named == [scalar] and (scalar == 0 or form.delimiter == "\t") and not form.tentative:
         return Header(1)  # one name, which is padded or indented
     form = replace(form, width=len(names), scalar=scalar, labels=labels)
     if points:
         return replace(form, point=points[0])
-    if len(named) == 2 and named[0] == scalar and named[1] not in labels:
-        return replace(form, point=named[1], point_is_guessed=True)  # as in a plain line
+    unlabelled = [i for i in named if i not in labels]
+    if len(unlabelled) == 2 and unlabelled == named[:2] and named[0] == scalar:
+        tentative = scalar > 0 and form.delimiter == "\t"
+        return replace(form, point=named[1], point_is_guessed=True, tentative=tentative)
     return form
 
 

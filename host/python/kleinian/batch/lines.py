@@ -13,7 +13,12 @@ _MAX_SKIPPED = 1 << 26  # of a longer line, before we conclude that this is no b
 Lines: TypeAlias = Iterator[tuple[int, str]]
 
 # A spreadsheet's #N/A or #REF! stands where a value should, and must not vanish as a comment.
-COMMENT = re.compile(r'#(?!(N/A|[A-Z/0]+[!?])"?\s*([,;\t]|$)).*', re.DOTALL)
+_FAILED_FORMULA = r'(?<! )#(N/A|[A-Z/0]+[!?])"?\s*([,;\t]|$)'
+COMMENT = re.compile(rf"(?!{_FAILED_FORMULA})#.*", re.DOTALL)
+# Alone on a line, only their English names are told from a comment such as #TODO!
+_COMMENT_LINE = re.compile(rf"{COMMENT.pattern}|#(?!REF|VALUE|NAME|NU[ML])[A-Z]+[!?]|```[a-z]*")
+# Longer than a UUID or a serial number, or the first line of a wrapped value.
+LONG_HEX = re.compile(r"([0-9a-fA-F][ :]?){33}|([0-9a-fA-F]{2}:){12}")
 _WRAPPED = re.compile(r"(^|[\s,;:])[0-9a-fA-F]{2}:$")
 _DECORATION = "\"'\u2018\u2019\u201c\u201d= \u00a0"  # as in ="12", which keeps a cell as text
 
@@ -44,6 +49,11 @@ def check_length(line: str) -> str:
     if len(line) > MAX_LINE:
         raise InputError(f"the line is longer than {MAX_LINE} characters")
     return line
+
+
+def is_comment(line: str) -> bool:
+    """The fence that Markdown puts around the lines counts as one."""
+    return ("#" in line or "`" in line) and bool(_COMMENT_LINE.fullmatch(visible(line)))
 
 
 def bare(cell: str) -> str:

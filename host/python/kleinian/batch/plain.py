@@ -5,17 +5,20 @@ from typing import TypeAlias
 
 from ..errors import InputError
 from ..text import hex_groups, parse_bytes, parse_number
-from .lines import COMMENT, MAX_LINE, Lines, bare, check_length, unwrap
+from .lines import COMMENT, LONG_HEX, MAX_LINE, Lines, bare, check_length, unwrap
 
 Operands: TypeAlias = tuple[int, bytes | None]
 
 _CLEAN = re.compile(r"([0-9a-fA-F]+)(?:[ ,;\t]([0-9a-fA-F]{4,}))?")
 _SEPARATORS = re.compile(r"[,;\t]")  # none can be part of a value
-_NAME_AND_SCALAR = re.compile(r"#[^\s,;]+[^,;\t]*[,;\t]\W*(0[xX])?[0-9a-fA-F]{16}")
+# As in `Bed #2,1f3a...`, whose name would pass for a scalar, and whose scalar for a comment.
+_NAME_AND_SCALAR = re.compile(
+    r"([^0-9#]+#[^\s,;]|[^#]+#[0-9])[^,;\t]*[,;\t]\W*(0[xX])?[0-9a-fA-F]{16}"
+)
 
 
 def read_line(line: str, lines: Lines, field_bytes: int) -> Operands | None:
-    """None if the line is blank or a comment."""
+    """None if the line holds no value."""
     if (clean := _CLEAN.fullmatch(line)) and len(line) <= MAX_LINE:
         scalar, point = clean.groups()
         if not point or len(point) % 2 == 0:
@@ -24,15 +27,11 @@ def read_line(line: str, lines: Lines, field_bytes: int) -> Operands | None:
     fields = [field for field in map(bare, _SEPARATORS.split(text)) if field]
     if not fields:
         return None
-    if len(fields) == 1 and _NAME_AND_SCALAR.match(line, len(text)):
+    if len(fields) == 1 and not LONG_HEX.search(text) and _NAME_AND_SCALAR.match(line):
         raise InputError(
             "the line is ambiguous: # begins a comment, or is part of a name; "
             "put a space after it, or name the columns in a header row"
         )
-    return read_fields(fields, field_bytes)
-
-
-def read_fields(fields: list[str], field_bytes: int) -> Operands:
     if len(fields) == 1:
         fields = _split_at_space(fields[0], field_bytes)
     if len(fields) > 2:
