@@ -190,3 +190,34 @@ def test_a_killed_export_is_run_again_without_force(cli):
     cli(EXPORT)
     cli(EXPORT.replace("core", "clean"))
     assert contents("core") == contents("clean")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"kleinian pubkey {HEX_KEY} key -o key/",
+        f"kleinian pubkey {HEX_KEY} key -o gone/../key",
+        f"kleinian pubkey {HEX_KEY} key -o /dev/fd/3 3<>key",
+        f"cat key | kleinian pubkey {HEX_KEY} - -o key",
+        "cat raw | kleinian pubkey --curve K-163 --key-format raw --key - -o raw",
+        "kleinian keygen --curve K-163 -o key/ --force",
+        "kleinian keygen --curve K-163 -o folder/",
+    ],
+)
+def test_no_other_way_to_name_a_key_replaces_it(folder, command):
+    Path("key").write_text("1234\n")
+    Path("raw").write_bytes(bytes(range(21)))
+    before = contents(folder)
+    done = shell(command)
+    assert done.returncode == 1 and done.stderr.startswith("kleinian: ")
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize("format", ["hex", "raw"])
+def test_a_bare_public_key_or_signature_is_not_taken_for_a_private_key(cli, format):
+    cli(f"keygen --curve K-163 --format {format} -o key")
+    Path("out").write_text("old\n")
+    key = f"--curve K-163 --key-format {format} --key key -o out"
+    pubkey = f"pubkey {key} --format {format} --compressed"
+    for command in (pubkey, f"sign {key} --signature-format {format} -", pubkey):
+        cli(command)

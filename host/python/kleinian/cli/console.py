@@ -9,7 +9,13 @@ from typing import Self
 REFUSED, USAGE, DEVICE_FAILED = 1, 2, 3
 
 # A key pasted where a file name or an option belongs would otherwise come back in the message.
-_KEY_LIKE = re.compile(r"-----BEGIN.*|(?<![/\w])(0x)?([0-9a-fA-F][: ]?){32,}", re.DOTALL)
+_KEY_LIKE = re.compile(
+    r"-----BEGIN.*"
+    r"|(?<![/\w])(0x)?[0-9a-fA-F]([: ]?(\r?\n *)?[0-9a-fA-F]){31,}"  # hex, split or wrapped
+    r"|(0[xX][0-9a-fA-F]+[uU]?(,\s*|\s+|\b)){4,}"  # a C array
+    r"|(?<![/\w])M[A-Za-z0-9+/]{47}[A-Za-z0-9+/=\s]*",  # DER in base64
+    re.DOTALL,
+)
 
 
 class UsageError(Exception):

@@ -1,10 +1,12 @@
 """Keys in the files and formats that the command line names."""
 
+import codecs
 import getpass
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import suppress
 from json import detect_encoding
 
 from .. import asn1, keyfile, pem, raw
@@ -27,6 +29,8 @@ from .files import is_same_file, naming, read_at_most
 from .output import is_stream, write_file, write_standard_output
 
 BARE_FORMATS = ("raw", "hex")
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_ZIGBEE_CERTIFICATE_BYTES = {"sect163k1": 48, "sect283k1": 74}
 _INPUTS = (
     *("key", "peer", "signature", "message", "passphrase_file", "new_passphrase_file"),
     *("certificate", "ca", "ephemeral_key"),
@@ -95,6 +99,10 @@ def _bare_key(curve: Curve, data: bytes, order: raw.ByteOrder, private: bool) ->
         if private:  # a mistyped private key must not be blamed as a point
             software().decode_point(curve, point)
     except InputError:
+        if len(data) == _ZIGBEE_CERTIFICATE_BYTES.get(curve.name):
+            raise InputError(
+                "this is no key; if it is a Zigbee certificate, use `kleinian zigbee pubkey`"
+            ) from None
         if private:
             raise InputError(
                 f"the key is out of range for a private key on {curve.name}, which has up to "
@@ -140,10 +148,12 @@ def _passphrase(args: Namespace, name: str) -> bytes:
 
 
 def read_passphrase(name: str) -> bytes:
+    """Stored keys depend on every byte of this rule, also where the file is not text."""
     data = read_small(name)
-    if "utf-8" not in detect_encoding(data):  # other bytes are the passphrase as they stand
-        data = decode(data).encode()
-    return (data.removeprefix(b"\xef\xbb\xbf").splitlines() or [b""])[0]
+    start = data[:4] if data.startswith(_BYTE_ORDER_MARKS) else data[:2]
+    if start != b"\0\0" and (encoding := detect_encoding(start)) != "utf-8":
+        data = data.decode(encoding, errors="replace").encode()
+    return (data.removeprefix(codecs.BOM_UTF8).splitlines() or [b""])[0]
 
 
 def write_private_key(args: Namespace, key: EllipticCurvePrivateKey) -> None:
@@ -188,20 +198,30 @@ def write_output(args: Namespace, data: bytes, format: str, private: bool = Fals
     if args.output in (None, "-"):
         write_standard_output(data, binary=format in ("der", "raw"))
         return
-    if not (private or args.force or is_stream(args.output)) and os.path.exists(args.output):
-        _protect(args)
+    if not args.force:
+        _protect(args, replaces=not (private or is_stream(args.output)))
     write_file(args.output, data, private, replace=args.force or not private)
 
 
-def _protect(args: Namespace) -> None:
+def _protect(args: Namespace, replaces: bool) -> None:
     """A public key or a signature replaces an older one, but not what cannot be made again."""
+    target = os.path.realpath(args.output)
     inputs = (getattr(args, name, None) for name in _INPUTS)
-    if any(name and is_same_file(name, args.output) for name in inputs):
+    if any(name and is_same_file(name, target) for name in inputs):
         raise InputError(f"{args.output} is an input of this command; --force replaces it")
-    data = read_at_most(args.output, MAX_KEY_FILE)
-    try:
-        holds_key = keyfile.read_key(data, prefer_private=True).private is not None
-    except InputError as error:
-        holds_key = isinstance(error, PassphraseRequired | Pkcs12) or "PRIVATE KEY-" in decode(data)
-    if holds_key:
+    if replaces and os.path.isfile(target) and _holds_key(args, read_at_most(target, MAX_KEY_FILE)):
         raise InputError(f"{args.output} holds a private key; --force replaces it")
+
+
+def _holds_key(args: Namespace, data: bytes) -> bool:
+    """A bare number counts where the command takes one, which may have come through a pipe."""
+    format = getattr(args, "key_format", None)
+    if format in BARE_FORMATS and (curve := chosen_curve(args)):
+        with suppress(InputError):
+            value = parse_value(decode(data), "key", number=True) if format == "hex" else data
+            if format == "hex" or len(value) >= curve.order_bytes:  # not any short file
+                return _bare_key(curve, value, byte_order(args), private=True).private is not None
+    try:
+        return keyfile.read_key(data, prefer_private=True).private is not None
+    except InputError as error:
+        return isinstance(error, PassphraseRequired | Pkcs12) or "PRIVATE KEY-" in decode(data)

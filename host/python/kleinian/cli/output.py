@@ -35,6 +35,8 @@ def write_file(name: str, data: bytes, private: bool, replace: bool) -> None:
         if is_stream(name):
             _write_stream(name, data)
         else:
+            # The system judges the folder: a Path would take both KEY/ and GONE/../KEY for KEY.
+            os.stat(name and os.path.join(os.path.dirname(name), "."))
             target = Path(os.path.realpath(name) if replace else name)
             with _stop_signals_held():
                 _write_whole(target, data, 0o600 if private else 0o666, replace)
