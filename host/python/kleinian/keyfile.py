@@ -80,7 +80,7 @@ def _read_pem(
     public = [block for block in blocks if block.label in _PUBLIC_LABELS]
     keys = (private or public) if prefer_private else (public or private)
     if not keys:
-        found = ", ".join(sorted({block.label for block in blocks})[:4]) or "no PEM block"
+        found = ", ".join(sorted({block.label for block in blocks})[:4]) or "a broken BEGIN line"
         raise InputError(f"there is no elliptic-curve key here, only {found}")
     block = min(keys, key=lambda block: "REQUEST" in block.label)  # the first, but a request last
     # Certificates do not count as rivals: a chain begins with its owner's.
