@@ -4,6 +4,8 @@ import csv
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 from .lines import LONG_HEX, MAX_LINE, bare
 
@@ -36,16 +38,19 @@ class Header:
         filled = len(cells) == self.width and all((cells[0], cells[self.scalar]))
         return filled and not LONG_HEX.search(cells[0])
 
-    def cells(self, lines: Iterable[str], strict: bool = False) -> list[str]:
+    def cells(self, lines: Iterable[str]) -> list[str]:
         """Of the row that begins in the first line."""
-        rows = csv.reader(
-            lines,
+        return next(csv.reader(lines, self.dialect))
+
+    @cached_property
+    def dialect(self) -> Any:
+        """Taken from a reader, since `csv` would check any other kind anew for each row."""
+        return csv.reader(
+            [],
             delimiter=self.delimiter,
             quoting=csv.QUOTE_NONE if self.quoted_rows else csv.QUOTE_MINIMAL,
             skipinitialspace=True,
-            strict=strict,
-        )
-        return next(rows)
+        ).dialect
 
 
 def read_header(line: str) -> Header | None:

@@ -116,7 +116,7 @@ class Table:
             cells = self._header.cells(row_lines())
             # A stray quote must not swallow the rows up to the next one.
             if any("\n" in cell and not is_wrapped(cell.partition("\n")[0]) for cell in cells):
-                self._header.cells(taken, strict=True)
+                next(csv.reader(taken, self._header.dialect, strict=True))
         except csv.Error:
             raise OpenQuote(f"a quote is not closed within {MAX_LINE} characters") from None
         return cells
