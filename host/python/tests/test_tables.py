@@ -95,6 +95,7 @@ def test_a_table_reads_as_meant(table, requests):
         ("name,scalar,note", "Building 4, 12,1234,", f"1,{K},", "put quotes around"),
         ("name,scalar,note", f"Bed 4, 12 #2,{K},text", f"1,{K},", "put quotes around"),
         ("name,scalar,note", f"commit,{'ab' * 20},{K},text", f"1,{K},", "put quotes around"),
+        ("name,scalar,point", f"Bed 4, 12 #2,{K},", f"1,{K},", "put quotes around"),
         ("scalar\tRoom", "\t12", K, "column is empty"),
         ("id,scalar,base point x", f"1,{K},{P[2:]}", f"1,{K},", "column 3 may hold a point"),
         ("scalar,point", f"{K},,{P}", K, "column 3 may hold a point"),

@@ -131,7 +131,7 @@ class Table:
                 map(LONG_HEX.search, filter(_is_number, later))
             )
         elif "#" in cells[scalar]:  # the rest is a comment, unless it has a long scalar
-            moved = any(map(LONG_HEX.search, later))
+            moved = any(LONG_HEX.search(cells[i]) for i in columns)
         else:
             moved = any(map(_is_number, later))
         if moved:
