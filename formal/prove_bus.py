@@ -3,23 +3,17 @@
 from pathlib import Path
 
 import pytest
-from kleinian_builder.packages import bus_package, config_package
-from kleinian_builder.toolchain import RTL
+from kleinian_builder.generate import shell_sources
 from kleinian_model.profiles import Build, make_build
 from kleinian_testing.state import registers
 
-from .prove_engine import agreement
+from . import exemptions
+from .generated import agreement
 from .sby import FORMAL, INDUCTION, prove
 from .witness import reach_covers
 
 HERE = FORMAL / "bus"
 WIDE_AND_SERIAL = pytest.mark.parametrize("profile", ["fast", "paper"])
-
-# The registers that a scalar or BLIND may reach, by the ends of their paths.
-SECRET = (
-    *("axil_wdata", "data_q", "flaw_q", "write_data_q", "u_scalars.u_ram.*", "scalar_word_o"),
-    *("rows", "u_operands.*", "operand_o", "operand_wide_o", "shift_q"),
-)
 
 
 @WIDE_AND_SERIAL
@@ -37,15 +31,17 @@ def test_axi_slave_answers_in_time(tmp_path: Path) -> None:
 
 @pytest.mark.parametrize("slots", [1, 2, 3, 4])
 def test_request_queue(tmp_path: Path, slots: int) -> None:
-    build, top = make_build("toy11", "fast", {"queue": slots}), "kln_queue_proof"
+    build, top = make_build("toy11", "fast", {"queue": slots}), "kln_ring_proof"
     prove(f"queue-{slots}", top, sources(tmp_path, build, top), engine=INDUCTION, depth=3)
 
 
 @WIDE_AND_SERIAL
 def test_bus_secrecy(tmp_path: Path, profile: str) -> None:
     name, top = f"bus-secrecy-{profile}", "kln_secrecy_proof"
-    files = sources(tmp_path, make_build("toy19", profile), top)
-    files.append(agreement(tmp_path, registers("kln_bundled_top", files[:-1]), SECRET, SECRET))
+    build = make_build("toy19", profile)
+    files = sources(tmp_path, build, top)
+    secret = [f"u_top.{path}" for path in exemptions.secret_on_the_way_in(build)]
+    files.append(agreement(tmp_path, registers("kln_bundled_top", files[:-1]), secret, secret))
     prove(name, top, files, engine=INDUCTION, depth=2, cover_depth=0)
     reach_covers(name, top, files, cycles=250)
 
@@ -61,10 +57,6 @@ def test_bus_wipe(tmp_path: Path, profile: str) -> None:
 def sources(directory: Path, build: Build, top: str) -> list[Path]:
     harness = ["kln_bus_proof_pkg", "kln_engine", "kln_bundled_top", "kln_script", top]
     return [
-        *config_package.write(build, directory),
-        *bus_package.write(build, directory),
-        *sorted(RTL.glob("bus/*.sv")),
-        RTL / "kln_core.sv",
-        RTL / "kln_top.sv",
+        *shell_sources(build, directory),
         *(HERE / f"{name}.sv" for name in harness),
     ]

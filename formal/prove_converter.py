@@ -1,27 +1,30 @@
-"""The converter: its clock crossing and term buffer, its reduction, and its step."""
+"""The converter: its clock crossing and term buffer, its reduction, its step, and its erasure."""
 
 from pathlib import Path
 
 import pytest
-from kleinian_builder.packages import converter_package
+from kleinian_builder.generate import converter_sources
 from kleinian_builder.packages import systemverilog as sv
 from kleinian_builder.toolchain import RTL
 from kleinian_model import converter
 from kleinian_model.datapath import bits_for
 from kleinian_model.profiles import Build, make_build
 from kleinian_model.recoding.term import Term
+from kleinian_testing.state import registers
 
-from .sby import ABC_BMC, FORMAL, INDUCTION, prove
+from . import exemptions
+from .generated import erased
+from .sby import ABC_BMC, FORMAL, INDUCTION, ROMS_AS_LOGIC, prove
 
 HERE = FORMAL / "converter"
-CONVERTER = sorted(RTL.glob("converter/*.sv"))
 
 
 def test_clock_crossing_and_term_buffer() -> None:
-    patterns = "*_crossing.sv", "kln_synchronizer.sv", "kln_term_buffer.sv", "kln_converter.sv"
     files = [
         *sorted(HERE.glob("abstract/*.sv")),
-        *(path for path in CONVERTER if any(map(path.match, patterns))),
+        *sorted(RTL.glob("prim/*.sv")),
+        RTL / "converter/kln_term_buffer.sv",
+        RTL / "converter/kln_converter.sv",
         HERE / "kln_crossing_proof.sv",
     ]
     script = ["memory_map", "opt_dff -nosdff -nodffe -keepdc", "dffunmap"]
@@ -64,10 +67,27 @@ def test_window_step(tmp_path: Path, width: int) -> None:
     prove(f"step-{width}", top, files, engine=INDUCTION, depth=width + 3, cover_depth=20)
 
 
+@pytest.mark.parametrize("curve", ["toy11", "toy13"])
+def test_regular_gaps(tmp_path: Path, curve: str) -> None:
+    build, top = make_build(curve, "fast"), "kln_gap_proof"
+    files = sources(tmp_path, build, [], top)
+    prove(f"gaps-{curve}", top, files, cover_depth=40)
+
+
+@pytest.mark.parametrize("profile", ["fast", "paper"])
+def test_expander_erasure(tmp_path: Path, profile: str) -> None:
+    build, top = make_build("toy11", profile), "kln_expander_erasure_proof"
+    files = sources(tmp_path, build, [], top)
+    state = registers("kln_expander", files[:-1])
+    files.append(erased(tmp_path, "dut", state, exemptions.kept_by_the_expander(build)))
+    prove(
+        f"expander-erasure-{profile}", top, files, engine=INDUCTION, depth=9, script=ROMS_AS_LOGIC
+    )
+
+
 def sources(directory: Path, build: Build, constants: list[str], top: str) -> list[Path]:
     return [
-        *converter_package.write(build, directory),
+        *converter_sources(build, directory),
         sv.write_package(directory, "kln_proof_pkg", constants),
-        *CONVERTER,
         HERE / f"{top}.sv",
     ]

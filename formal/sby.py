@@ -18,6 +18,9 @@ PDR = "abc pdr"  # unbounded; finds its own invariants
 INDUCTION = "smtbmc --nopresat --unroll yices"
 ABC_BMC = "abc bmc3"  # for bounded=True only
 
+# A ROM has to become logic, or the induction step would start from any contents.
+ROMS_AS_LOGIC = ["memory_map", "setundef -zero -undriven", "opt -fast"]
+
 
 def prove(
     name: str,

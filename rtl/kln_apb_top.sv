@@ -22,28 +22,23 @@ module kln_apb_top #(
     output logic busy_o,  // a request is pending
     output logic error_o  // the oldest request failed, or an access was refused
 );
-  kln_registers_pkg::kln__out_t from_registers;
-  kln_registers_pkg::kln__in_t to_registers;
-  logic bus_error_q;
+  kln_bus_pkg::access_t access;
+  kln_bus_pkg::answer_t answer;
 
-  kln_registers_apb u_registers (
-      .clk(clk_i),
-      .rst(rst_i),
-      .s_apb_psel,
-      .s_apb_penable,
-      .s_apb_pwrite,
-      .s_apb_pprot,
-      .s_apb_paddr,
-      .s_apb_pwdata,
-      .s_apb_pstrb,
-      .s_apb_pready,
-      .s_apb_prdata,
-      .s_apb_pslverr,
-      .hwif_in(to_registers),
-      .hwif_out(from_registers)
+  kln_apb_port u_port (
+      .clk_i,
+      .rst_i,
+      .psel_i(s_apb_psel),
+      .pwrite_i(s_apb_pwrite),
+      .paddr_i(s_apb_paddr[11:2]),
+      .pwdata_i(s_apb_pwdata),
+      .pstrb_i(s_apb_pstrb),
+      .pready_o(s_apb_pready),
+      .prdata_o(s_apb_prdata),
+      .pslverr_o(s_apb_pslverr),
+      .access_o(access),
+      .answer_i(answer)
   );
-
-  always_ff @(posedge clk_i) bus_error_q <= !rst_i && s_apb_pready && s_apb_pslverr;
 
   kln_core #(
       .SingleClock(SingleClock)
@@ -51,11 +46,13 @@ module kln_apb_top #(
       .clk_i,
       .rst_i,
       .conv_clk_i,
-      .registers_i(from_registers),
-      .registers_o(to_registers),
-      .bus_error_i(bus_error_q),
+      .access_i(access),
+      .answer_o(answer),
       .irq_o,
       .busy_o,
       .error_o
   );
+
+  logic unused_inputs;
+  assign unused_inputs = ^{s_apb_penable, s_apb_pprot, s_apb_paddr[1:0]};
 endmodule

@@ -1,7 +1,10 @@
-// The core without its bus: the front end and the engines. A top level adds a register block.
+// The core without its bus: the register map, the queue and the engines. A top level adds a port
+// from rtl/bus.
 module kln_core
-  import kln_bus_pkg::Cores;
-  import kln_config_pkg::M;
+  import kln_bus_pkg::*;
+  import kln_engine_pkg::*;
+  import kln_layout_pkg::Cores;
+  import kln_queue_pkg::*;
 #(
     parameter bit SingleClock = 1'b0
 ) (
@@ -9,52 +12,37 @@ module kln_core
     input logic rst_i,
     input logic conv_clk_i,
 
-    input  kln_registers_pkg::kln__out_t registers_i,
-    output kln_registers_pkg::kln__in_t  registers_o,
-    input  logic                         bus_error_i,
+    input  access_t access_i,
+    output answer_t answer_o,
 
     output logic irq_o,
     output logic busy_o,
     output logic error_o
 );
-  logic abort;
-  logic [Cores-1:0] idle, scalar_valid, scalar_ready, start_valid, start_ready;
-  logic [Cores-1:0] operand_read, operand_wide, result_write, result_index, done, infinity;
-  logic [Cores-1:0][31:0] scalar_word, engine_cycles;
-  logic [Cores-1:0][1:0] scalar_mode;
-  logic [Cores-1:0][2:0] operand_index;
-  logic [Cores-1:0][3:0] start_command, error;
-  logic [Cores-1:0][M-1:0] operand, result;
+  to_queue_t to_queue;
+  from_queue_t from_queue;
+  to_engine_t to_engines[Cores];
+  from_engine_t from_engines[Cores];
 
-  kln_front_end u_front_end (
+  kln_register_port u_registers (
       .clk_i,
       .rst_i,
-      .registers_i,
-      .registers_o,
-      .bus_error_i,
+      .access_i,
+      .answer_o,
+      .queue_o(to_queue),
+      .queue_i(from_queue),
       .irq_o,
       .busy_o,
-      .error_o,
-      .abort_o(abort),
-      .idle_i(idle),
-      .scalar_valid_o(scalar_valid),
-      .scalar_ready_i(scalar_ready),
-      .scalar_word_o(scalar_word),
-      .scalar_mode_o(scalar_mode),
-      .start_valid_o(start_valid),
-      .start_ready_i(start_ready),
-      .start_command_o(start_command),
-      .operand_read_i(operand_read),
-      .operand_index_i(operand_index),
-      .operand_o(operand),
-      .operand_wide_o(operand_wide),
-      .result_write_i(result_write),
-      .result_index_i(result_index),
-      .result_i(result),
-      .done_i(done),
-      .error_i(error),
-      .infinity_i(infinity),
-      .engine_cycles_i(engine_cycles)
+      .error_o
+  );
+
+  kln_queue u_queue (
+      .clk_i,
+      .rst_i,
+      .host_i   (to_queue),
+      .host_o   (from_queue),
+      .engines_o(to_engines),
+      .engines_i(from_engines)
   );
 
   for (genvar i = 0; i < Cores; i++) begin : gen_engine
@@ -62,26 +50,8 @@ module kln_core
         .clk_i,
         .rst_i,
         .conv_clk_i(SingleClock ? clk_i : conv_clk_i),
-        .abort_i(abort),
-        .idle_o(idle[i]),
-        .scalar_valid_i(scalar_valid[i]),
-        .scalar_ready_o(scalar_ready[i]),
-        .scalar_word_i(scalar_word[i]),
-        .scalar_mode_i(scalar_mode[i]),
-        .start_valid_i(start_valid[i]),
-        .start_ready_o(start_ready[i]),
-        .start_command_i(start_command[i]),
-        .operand_read_o(operand_read[i]),
-        .operand_index_o(operand_index[i]),
-        .operand_i(operand[i]),
-        .operand_wide_i(operand_wide[i]),
-        .result_write_o(result_write[i]),
-        .result_index_o(result_index[i]),
-        .result_o(result[i]),
-        .done_o(done[i]),
-        .error_o(error[i]),
-        .infinity_o(infinity[i]),
-        .engine_cycles_o(engine_cycles[i])
+        .queue_i   (to_engines[i]),
+        .queue_o   (from_engines[i])
     );
   end
 endmodule

@@ -35,38 +35,32 @@ module kln_top #(
     output logic busy_o,  // a request is pending
     output logic error_o  // the oldest request failed, or an access was refused
 );
-  kln_registers_pkg::kln__out_t from_registers;
-  kln_registers_pkg::kln__in_t to_registers;
-  logic bus_error;
+  kln_bus_pkg::access_t access;
+  kln_bus_pkg::answer_t answer;
 
-  kln_registers_axi u_registers (
-      .clk(clk_i),
-      .rst(rst_i),
-      .s_axil_awvalid,
-      .s_axil_awready,
-      .s_axil_awaddr,
-      .s_axil_awprot,
-      .s_axil_wvalid,
-      .s_axil_wready,
-      .s_axil_wdata,
-      .s_axil_wstrb,
-      .s_axil_bvalid,
-      .s_axil_bready,
-      .s_axil_bresp,
-      .s_axil_arvalid,
-      .s_axil_arready,
-      .s_axil_araddr,
-      .s_axil_arprot,
-      .s_axil_rvalid,
-      .s_axil_rready,
-      .s_axil_rdata,
-      .s_axil_rresp,
-      .hwif_in(to_registers),
-      .hwif_out(from_registers)
+  kln_axil_port u_port (
+      .clk_i,
+      .rst_i,
+      .awvalid_i(s_axil_awvalid),
+      .awready_o(s_axil_awready),
+      .awaddr_i (s_axil_awaddr[11:2]),
+      .wvalid_i (s_axil_wvalid),
+      .wready_o (s_axil_wready),
+      .wdata_i  (s_axil_wdata),
+      .wstrb_i  (s_axil_wstrb),
+      .bvalid_o (s_axil_bvalid),
+      .bready_i (s_axil_bready),
+      .bresp_o  (s_axil_bresp),
+      .arvalid_i(s_axil_arvalid),
+      .arready_o(s_axil_arready),
+      .araddr_i (s_axil_araddr[11:2]),
+      .rvalid_o (s_axil_rvalid),
+      .rready_i (s_axil_rready),
+      .rdata_o  (s_axil_rdata),
+      .rresp_o  (s_axil_rresp),
+      .access_o (access),
+      .answer_i (answer)
   );
-
-  assign bus_error = (s_axil_bvalid && s_axil_bready && s_axil_bresp[1]) ||
-      (s_axil_rvalid && s_axil_rready && s_axil_rresp[1]);
 
   kln_core #(
       .SingleClock(SingleClock)
@@ -74,11 +68,13 @@ module kln_top #(
       .clk_i,
       .rst_i,
       .conv_clk_i,
-      .registers_i(from_registers),
-      .registers_o(to_registers),
-      .bus_error_i(bus_error),
+      .access_i(access),
+      .answer_o(answer),
       .irq_o,
       .busy_o,
       .error_o
   );
+
+  logic unused_inputs;
+  assign unused_inputs = ^{s_axil_awaddr[1:0], s_axil_awprot, s_axil_araddr[1:0], s_axil_arprot};
 endmodule

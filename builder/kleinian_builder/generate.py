@@ -1,30 +1,50 @@
-"""Writes everything that a build needs beside the hand-written RTL."""
+"""Writes everything that a build needs beside the hand-written RTL.
+
+Each function writes the packages of a part of the core, and lists that part's sources in the order
+in which a tool has to read them.
+"""
 
 from pathlib import Path
 
 from kleinian_model.profiles import Build
 
 from .packages import (
-    bus_package,
     config_package,
     converter_package,
     field_package,
+    layout_package,
     microcode_package,
+    register_block,
 )
 from .toolchain import RTL
 
 
+def converter_sources(build: Build, directory: Path) -> list[Path]:
+    """kln_converter."""
+    return converter_package.write(build, directory) + _written("prim", "converter")
+
+
 def engine_sources(build: Build, directory: Path) -> list[Path]:
-    """Writes the packages of kln_engine, and lists its sources in the order to read them."""
+    """kln_engine."""
     writers = (config_package, field_package, converter_package, microcode_package)
     generated = [path for writer in writers for path in writer.write(build, directory)]
-    return generated + _written("field", "converter", "fap", "control")
+    return generated + _written("prim", "field", "converter", "fap", "control")
+
+
+def shell_sources(build: Build, directory: Path) -> list[Path]:
+    """Every top level, but without kln_engine, so that a test can put another in its place."""
+    interface = [*config_package.write(build, directory), RTL / "control/kln_engine_pkg.sv"]
+    return interface + _written("prim") + _around_the_engine(build, directory)
 
 
 def generate(build: Build, directory: Path) -> list[Path]:
-    """The same for the whole core, with every top level."""
-    engine = engine_sources(build, directory)
-    return engine + bus_package.write(build, directory) + _written("bus", ".")
+    """The whole core, with every top level."""
+    return engine_sources(build, directory) + _around_the_engine(build, directory)
+
+
+def _around_the_engine(build: Build, directory: Path) -> list[Path]:
+    generated = layout_package.write(build, directory) + register_block.write(build, directory)
+    return generated + _written("queue", "bus", ".")
 
 
 def _written(*folders: str) -> list[Path]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from kleinian_model.clocks import clocks
 from kleinian_model.profiles import Build
 
+from . import contracts
 from .cache import cached_file
 from .processes import run_tool
 from .toolchain import ROOT, plain_names
@@ -40,7 +41,7 @@ def _build(
     shutil.copytree(ROOT / "host/include/kleinian", directory / "kleinian")
 
     core_hz, converter_hz = clocks(build)
-    flags = ["--no-assert", "-O3", "--x-assign", "fast", "--x-initial", "unique", "-Wno-fatal"]
+    flags = ["-O3", "--x-assign", "fast", "--x-initial", "unique", "-Wno-fatal"]
     flags += ["-CFLAGS", f"-DKLN_CORE_HZ={core_hz} -DKLN_CONVERTER_HZ={converter_hz}"]
     return compile_design([*flags, *options], sources, directory, "model.so")
 
@@ -54,7 +55,8 @@ def compile_design(
     root = run_tool(["verilator", "--getenv", "VERILATOR_ROOT"], directory).removesuffix("\n")
     (directory / _ROOT_LINK).symlink_to(root)
     command = ["env", f"VERILATOR_ROOT={_ROOT_LINK}", "verilator", "--cc", "--prefix", "Vtop"]
-    command += ["-Mdir", ".", "--no-MMD", *options, *plain_names(sources, directory)]
+    command += ["-Mdir", ".", "--no-MMD", "--assert", f"-D{contracts.MACRO}"]
+    command += [*options, *plain_names(sources, directory)]
     run_tool(command, directory, "verilator")
     _provide_runtime(directory)
     _make(directory, f"OPT_FAST={optimize}", target)

@@ -41,29 +41,37 @@ module kln_bundled_top
   logic started_q = 1'b0;
   always_ff @(posedge clk_i) started_q <= 1'b1;
 
-  // With one engine, the turn never leaves it.
+  `define KLN_QUEUE u_top.u_core.u_queue
+  `define KLN_LANE `KLN_QUEUE.gen_lane[0].u_lane
+  `define KLN_ENGINE u_top.u_core.gen_engine[0].u_engine
+
   always_comb begin
     if (started_q) begin
-      assert (u_top.u_core.u_front_end.open_lane_q == '0);
-      assert (u_top.u_core.u_front_end.head_lane_q == '0);
+      // With one engine, the turn never leaves it.
+      assert (`KLN_QUEUE.open_lane_q == '0 && `KLN_QUEUE.head_lane_q == '0);
+      if (`KLN_QUEUE.abort_q) assert (!`KLN_LANE.running && `KLN_LANE.u_ring.unstarted_q == '0);
+      if (`KLN_LANE.running)
+        assert (`KLN_ENGINE.running_q && `KLN_ENGINE.tag_q == `KLN_LANE.request.tag);
     end
   end
 
   // Induction has to know that the shift register is busy only while the engine pauses for it.
-  if (!kln_bus_pkg::WideOperands) begin : gen_serial
-    `define KLN_LANE u_top.u_core.u_front_end.gen_lane[0].u_lane
-    `define KLN_STORE `KLN_LANE.u_store.g_serial.u_store
+  if (!kln_layout_pkg::WideOperands) begin : gen_serial
+    `define KLN_STORE `KLN_LANE.gen_serial.u_store
 
-    always_ff @(posedge clk_i) begin
-      if (started_q && u_top.u_core.abort) assert (!`KLN_LANE.running);
+    always_comb begin
       if (started_q && !`KLN_STORE.idle) begin
-        assert (`KLN_LANE.running && `KLN_STORE.word_q < kln_config_pkg::Words);
-        assert (int'(u_top.u_core.gen_engine[0].u_engine.pause_q) + int'(`KLN_STORE.word_q) ==
+        assert (`KLN_LANE.running && `KLN_STORE.slot_q == `KLN_LANE.request.tag);
+        assert (`KLN_STORE.word_q < kln_config_pkg::Words);
+        assert (int'(`KLN_ENGINE.pause_q) + int'(`KLN_STORE.word_q) ==
                 kln_config_pkg::OperandLatency - 1);
       end
     end
 
-    `undef KLN_LANE
     `undef KLN_STORE
   end
+
+  `undef KLN_QUEUE
+  `undef KLN_LANE
+  `undef KLN_ENGINE
 endmodule

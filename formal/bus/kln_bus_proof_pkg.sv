@@ -16,11 +16,12 @@ package kln_bus_proof_pkg;
 
   // What the engine does in a cycle, where it may.
   typedef struct packed {
-    logic idle, scalar_ready, start_ready, infinity;
-    logic [1:0] action;  // nothing, read, write, or finish
+    logic idle, scalar_ready, request_ready;
+    kln_engine_pkg::kind_e kind;
+    logic [1:0] action;  // nothing, a fetch, an element, or the result
     logic [2:0] index;
     logic [3:0] error;
     logic [31:0] cycles;
-    logic [kln_config_pkg::M-1:0] result;
+    logic [kln_config_pkg::M-1:0] element;
   } choice_t;
 endpackage

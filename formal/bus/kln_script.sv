@@ -26,7 +26,14 @@ module kln_script
     {master_o.awvalid, master_o.wvalid} = {2{awake_q && !step_q[2]}};
     master_o.arvalid = step_q[2];
     {master_o.awaddr, master_o.wdata} = {Addresses[step_q[1:0]], Words[step_q[1:0]]};
-    choice_o = '{idle: 1'b1, scalar_ready: 1'b1, start_ready: 1'b1, result: '1, default: '0};
+    choice_o = '{
+        idle: 1'b1,
+        scalar_ready: 1'b1,
+        request_ready: 1'b1,
+        kind: kln_engine_pkg::KindPoint,
+        element: '1,
+        default: '0
+    };
     choice_o.action = &time_q ? 2'd3 : 2'd2;
   end
 endmodule

@@ -2,7 +2,7 @@
 // engines behave alike. Nothing on the bus, and no handshake with the engine, tells them apart.
 module kln_secrecy_proof
   import kln_bus_proof_pkg::*;
-  import kln_bus_pkg::*;
+  import kln_layout_pkg::*;
   import kln_config_pkg::*;
 (
     input logic clk_i,
@@ -47,12 +47,12 @@ module kln_secrecy_proof
     );
   end
 
-  // Every register that prove_bus.py does not name as secret stays equal.
+  // Every register that exemptions.py does not name as secret stays equal.
   kln_agreement u_agreement (.given_i(!started_q));
 
   `define KLN_TOP(i) gen_copy[i].top.u_top
-  `define KLN_PORT(i) `KLN_TOP(i).u_core.u_front_end.u_request_port
-  `define KLN_STORE(i) `KLN_TOP(i).u_core.u_front_end.gen_lane[0].u_lane.u_store.g_serial.u_store
+  `define KLN_PORT(i) `KLN_TOP(i).u_core.u_queue.u_request_port
+  `define KLN_STORE(i) `KLN_TOP(i).u_core.u_queue.gen_lane[0].u_lane.gen_serial.u_store
 
   // A scalar that is too long is refused, so the bytes past its end are public.
   function automatic logic [31:0] public_bits(logic [2:0] row, logic [4:0] word);
@@ -62,25 +62,42 @@ module kln_secrecy_proof
   endfunction
 
   logic streaming, words_differ;
-  assign streaming = `KLN_TOP(0).u_core.scalar_valid;
-  assign words_differ = `KLN_TOP(0).u_core.scalar_word != `KLN_TOP(1).u_core.scalar_word;
+  assign streaming = `KLN_TOP(0).u_core.to_engines[0].scalar.valid;
+  assign words_differ =
+      `KLN_TOP(0).u_core.to_engines[0].scalar.word
+      !=
+      `KLN_TOP(1).u_core.to_engines[0].scalar.word;
 
-  logic [11:0] address;
-  logic [31:0] on_the_bus, in_the_port;
+  function automatic logic public_alike(kln_bus_pkg::access_t one, kln_bus_pkg::access_t other);
+    logic [31:0] mask = '1;
+    if (one.address[9:8] == 2'b01) mask = public_bits(one.address[7:5], one.address[4:0]);
+    return ((one.data ^ other.data) & mask) == '0;
+  endfunction
+
+  logic [31:0] in_the_port;
 
   always_comb begin
-    address = `KLN_TOP(0).u_registers.axil_awaddr;
-    on_the_bus = `KLN_TOP(0).u_registers.axil_wdata ^ `KLN_TOP(1).u_registers.axil_wdata;
-    if (address[11:10] == 2'b01) on_the_bus &= public_bits(address[9:7], address[6:2]);
     in_the_port = `KLN_PORT(0).data_q ^ `KLN_PORT(1).data_q;
     in_the_port &= public_bits(`KLN_PORT(0).row_q, `KLN_PORT(0).word_q);
 
-    if (`KLN_TOP(0).u_registers.axil_aw_accept) assume (on_the_bus == '0);
+    if (`KLN_TOP(0).access.valid && `KLN_TOP(0).access.write)
+      assume (public_alike(`KLN_TOP(0).access, `KLN_TOP(1).access));
 
     if (started_q) begin
+      assert (public_alike(
+          `KLN_TOP(0).u_core.u_registers.access_q, `KLN_TOP(1).u_core.u_registers.access_q
+      ));
       assert (slave[0] == slave[1]);
-      assert (`KLN_TOP(0).u_core.scalar_valid == `KLN_TOP(1).u_core.scalar_valid);
-      assert (`KLN_TOP(0).u_core.start_valid == `KLN_TOP(1).u_core.start_valid);
+      assert (
+      `KLN_TOP(0).u_core.to_engines[0].scalar.valid
+      ==
+      `KLN_TOP(1).u_core.to_engines[0].scalar.valid
+      );
+      assert (
+      `KLN_TOP(0).u_core.to_engines[0].request.valid
+      ==
+      `KLN_TOP(1).u_core.to_engines[0].request.valid
+      );
       if (`KLN_PORT(0).waiting_q) assert (in_the_port == '0);
       if (`KLN_PORT(0).checked_q) begin
         assert (`KLN_PORT(0).waiting_q && `KLN_PORT(0).flaw_q == `KLN_PORT(1).flaw_q);

@@ -4,7 +4,7 @@
 // unless it is being computed, or is good and uncollected. Only a good one can be read.
 module kln_wipe_proof
   import kln_bus_proof_pkg::*;
-  import kln_bus_pkg::*;
+  import kln_layout_pkg::*;
   import kln_config_pkg::*;
 (
     input logic clk_i,
@@ -38,8 +38,8 @@ module kln_wipe_proof
       .slave_o(slave)
   );
 
-  `define KLN_FRONT u_dut.u_top.u_core.u_front_end
-  `define KLN_LANE `KLN_FRONT.gen_lane[0].u_lane
+  `define KLN_QUEUE u_dut.u_top.u_core.u_queue
+  `define KLN_LANE `KLN_QUEUE.gen_lane[0].u_lane
   `define KLN_WIPER `KLN_LANE.u_wiper
 
   slot_t slot_q;
@@ -59,34 +59,34 @@ module kln_wipe_proof
   logic [31:0] scalar, blind, result, stored_scalar, stored_blind;
   logic at_slot, at_word, at_scalar, at_blind;
 
-  assign at_slot = `KLN_LANE.write_slot_q == slot_q;
-  assign at_word = `KLN_LANE.write_word_q == word_q;
-  assign at_scalar = at_slot && `KLN_LANE.write_row_q[0] == row_q && at_word;
-  assign at_blind = at_slot && `KLN_LANE.write_row_q == OperandBlind &&
-      (at_word || (WideOperands && `KLN_LANE.write_wipe_q));
+  assign at_slot = `KLN_LANE.write_q.slot == slot_q;
+  assign at_word = `KLN_LANE.write_q.word == word_q;
+  assign at_scalar = at_slot && `KLN_LANE.write_q.row[0] == row_q && at_word;
+  assign at_blind = at_slot && `KLN_LANE.write_q.row == OperandBlind &&
+      (at_word || (WideOperands && `KLN_LANE.write_q.wipe));
   assign stored_scalar = `KLN_LANE.u_scalars.u_ram.words[{slot_q, row_q, word_q}];
   assign scalar = landed(
-      stored_scalar, at_scalar ? `KLN_LANE.scalar_strobe_q : '0, `KLN_LANE.write_data_q
+      stored_scalar, at_scalar ? `KLN_LANE.scalar_strobe_q : '0, `KLN_LANE.write_q.data
   );
   assign blind = landed(
-      stored_blind, at_blind ? `KLN_LANE.operand_strobe_q : '0, `KLN_LANE.write_data_q
+      stored_blind, at_blind ? `KLN_LANE.write_q.strobe : '0, `KLN_LANE.write_q.data
   );
 
   if (WideOperands) begin : gen_wide
-    `define KLN_STORE `KLN_LANE.u_store.g_wide.u_store
+    `define KLN_STORE `KLN_LANE.gen_wide.u_store
     logic [31:0] blinds[Words], results[Words];
     logic at_result;
 
     for (genvar w = 0; w < Words; w++) begin : gen_word
-      assign blinds[w]  = `KLN_STORE.g_operand[w].rows[{slot_q, OperandBlind}];
-      assign results[w] = `KLN_STORE.g_result[w].u_ram.words[{slot_q, row_q}];
+      assign blinds[w]  = `KLN_STORE.gen_operand[w].u_ram.words[{slot_q, OperandBlind}];
+      assign results[w] = `KLN_STORE.gen_result[w].u_ram.words[{slot_q, row_q}];
     end
     assign stored_blind = blinds[word_q];
-    assign at_result = `KLN_STORE.result_write_q && `KLN_STORE.result_row_q == {slot_q, row_q};
-    assign result = at_result ? `KLN_STORE.result_q[32*word_q+:32] : results[word_q];
+    assign at_result = `KLN_STORE.writing_q && `KLN_STORE.address_q == {slot_q, row_q};
+    assign result = at_result ? `KLN_STORE.element_q[32*word_q+:32] : results[word_q];
     `undef KLN_STORE
   end else begin : gen_serial
-    `define KLN_STORE `KLN_LANE.u_store.g_serial.u_store
+    `define KLN_STORE `KLN_LANE.gen_serial.u_store
     assign stored_blind = `KLN_STORE.u_operands.words[{slot_q, OperandBlind, word_q}];
     assign result = `KLN_STORE.u_results.words[{slot_q, 1'b0, row_q, word_q}];
     `undef KLN_STORE
@@ -96,25 +96,27 @@ module kln_wipe_proof
 
   logic filled_q, open, finishing, in_use;
   logic [1:0] readable_q;
+  logic head_is_good;  // kln_ring_proof shows that this is so only for a good result
 
+  assign head_is_good = kln_engine_pkg::has_elements(`KLN_LANE.oldest_o.kind);
   assign open = !`KLN_LANE.full_o && `KLN_LANE.open_slot == slot_q;
   assign finishing = `KLN_LANE.finish && `KLN_LANE.finish_slot == slot_q;
   assign in_use = `KLN_LANE.good[slot_q] || finishing ||
-      (`KLN_LANE.running && `KLN_LANE.run_slot == slot_q);
+      (`KLN_LANE.running && `KLN_LANE.request.tag == slot_q);
 
   always_ff @(posedge clk_i) begin
-    if (`KLN_LANE.open_slot == slot_q && `KLN_FRONT.u_request_port.store) filled_q <= 1'b1;
-    if (`KLN_FRONT.flush || finishing || (open && `KLN_FRONT.new_refusal != '0)) filled_q <= 1'b0;
+    if (`KLN_LANE.open_slot == slot_q && `KLN_QUEUE.u_request_port.store) filled_q <= 1'b1;
+    if (`KLN_QUEUE.flush || finishing || (open && `KLN_QUEUE.new_refusal != '0)) filled_q <= 1'b0;
     readable_q <= {
       readable_q[0] || !started_q,
-      `KLN_FRONT.read_row == RowRecord ? `KLN_LANE.done_o : `KLN_LANE.good_o
+      `KLN_QUEUE.read_row == RowRecord ? `KLN_LANE.oldest_o.done : head_is_good
     };
   end
 
   // Whether the wiper has yet to take this step in the slot.
   function automatic logic due(int step);
     return `KLN_WIPER.marked_q[slot_q] ||
-        (`KLN_WIPER.valid_o && `KLN_WIPER.slot_o == slot_q && `KLN_WIPER.step_q <= step);
+        (`KLN_WIPER.walking_q && `KLN_WIPER.slot_q == slot_q && `KLN_WIPER.step_q <= step);
   endfunction
 
   int row_step, blind_step;
@@ -125,21 +127,21 @@ module kln_wipe_proof
     if (started_q) begin
       if (!`KLN_LANE.wiping && !filled_q) assert (scalar == '0 && blind == '0);
       if (!`KLN_LANE.wiping && !in_use) assert (result == '0);
-      if (!readable_q[1]) assert (`KLN_FRONT.result_word == '0);
+      if (!readable_q[1]) assert (`KLN_QUEUE.host_o.read_data == '0);
 
       // What makes it inductive.
       if (scalar != '0) assert (filled_q || due(row_step));
       if (blind != '0) assert (filled_q || due(blind_step));
       if (result != '0) assert (in_use || due(row_step));
-      if (`KLN_WIPER.valid_o || |`KLN_WIPER.marked_q) assert (`KLN_LANE.wiping);
-      if (!`KLN_WIPER.valid_o) assert (`KLN_WIPER.step_q == '0);
+      if (`KLN_WIPER.walking_q || |`KLN_WIPER.marked_q) assert (`KLN_LANE.wiping);
+      if (!`KLN_WIPER.walking_q) assert (`KLN_WIPER.step_q == '0);
 
       cover (!`KLN_LANE.wiping && scalar != '0 && blind != '0);
-      cover (!`KLN_LANE.wiping && result != '0 && !filled_q && `KLN_FRONT.result_word != '0);
+      cover (!`KLN_LANE.wiping && result != '0 && !filled_q && `KLN_QUEUE.host_o.read_data != '0);
     end
   end
 
-  `undef KLN_FRONT
+  `undef KLN_QUEUE
   `undef KLN_LANE
   `undef KLN_WIPER
 endmodule

@@ -21,7 +21,7 @@ module kln_crossing_proof
   // Words and terms carry serial numbers, so that a loss, a repeat or a swap shows.
   logic [1:0] words_sent_q, words_taken_q;
   logic [2:0] terms_taken_q;
-  logic was_reset_q = 1'b0, used_q, flushed_in_use_q = 1'b0, waiting_q, live;
+  logic was_reset_q = 1'b0, used_q, flushed_in_use_q = 1'b0, waiting_q, unoffered_q, live;
 
   kln_converter dut (
       .clk_i,
@@ -43,7 +43,8 @@ module kln_crossing_proof
   always_ff @(posedge clk_i) begin
     if (rst_i) was_reset_q <= 1'b1;
     if (live && flush_i && occupied != '0) flushed_in_use_q <= 1'b1;
-    waiting_q <= term_valid && !term_ready_i;
+    unoffered_q <= busy || (scalar_ready && !scalar_valid_i);
+    waiting_q   <= term_valid && !term_ready_i;
     if (busy) begin
       {words_sent_q, terms_taken_q, used_q} <= '0;
     end else begin
@@ -62,7 +63,7 @@ module kln_crossing_proof
   assign occupied = dut.u_buffer.written_q - dut.u_buffer.erased_q;
 
   for (genvar i = 0; i < Depth; i++) begin : gen_entry
-    assign dirty[i]  = dut.u_buffer.memory[i] != '0;
+    assign dirty[i]  = dut.u_buffer.u_ram.words[i] != '0;
     assign in_use[i] = $clog2(Depth)'(i - dut.u_buffer.erased_q) < occupied;
   end
 
@@ -77,6 +78,7 @@ module kln_crossing_proof
       // This holds in every step, so a word is at rest for as long as it is offered.
       if (dut.word_valid) assert ({dut.word_regular, dut.word[1:0]} == {1'b1, words_taken_q});
       if (scalar_ready) assert (words_taken_q == words_sent_q);
+      if (unoffered_q) assert ({dut.word_regular, dut.word} == '0);
       assert (term == (term_valid ? {1'b1, terms_taken_q} : '0));
       if (waiting_q) assert (term_valid);
 

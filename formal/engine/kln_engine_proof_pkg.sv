@@ -4,11 +4,8 @@ package kln_engine_proof_pkg;
 
   // What the world, and the abstract converter, do to the engine in a cycle.
   typedef struct packed {
-    logic rst, abort, scalar_valid, start_valid, operand_wide;
-    logic [31:0] scalar_word;
-    logic [1:0] scalar_mode;
-    logic [3:0] command;
-    logic [kln_config_pkg::M-1:0] operand;
+    logic rst;
+    kln_engine_pkg::to_engine_t queue;
     logic [2:0] pace;
     kln_converter_pkg::term_t term;
   } stimulus_t;

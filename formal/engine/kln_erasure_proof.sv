@@ -1,5 +1,5 @@
 // Once the engine has been idle for Settle cycles, everything outside the register file is zero,
-// whatever program ran and wherever it was cut short. prove_engine.py lists the exceptions.
+// whatever program ran and wherever it was cut short. exemptions.py lists the exceptions.
 module kln_erasure_proof
   import kln_engine_proof_pkg::*;
   import kln_microcode_pkg::*;
@@ -22,13 +22,13 @@ module kln_erasure_proof
   );
   assign u.dut.u_sequencer.u_rom.choice = word_i;
 
-  kln_erased u_erased (.check_i(&idle_q && u.dut.idle_o));
+  kln_erased u_erased (.check_i(&idle_q && u.dut.queue_o.idle));
 
   always_ff @(posedge clk_i) begin
-    idle_q <= {idle_q[Settle-2:0], started && u.dut.idle_o};
-    if (started && u.dut.accepting_q && u.dut.result_write_o && u.dut.result_o != '0)
+    idle_q <= {idle_q[Settle-2:0], started && u.dut.queue_o.idle};
+    if (started && u.dut.accepting_q && u.dut.element.valid && u.dut.element.value != '0)
       used_q <= 1'b1;
   end
 
-  always_comb cover (used_q && &idle_q && u.dut.idle_o);
+  always_comb cover (used_q && &idle_q && u.dut.queue_o.idle);
 endmodule

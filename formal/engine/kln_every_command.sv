@@ -11,10 +11,11 @@ module kln_every_command
   always_ff @(posedge clk_i) if (start_i) command_q <= command_q + 1'b1;
 
   assign stimulus_o = '{
-          scalar_valid: 1'b1,
-          scalar_mode: ScalarModeBits,
-          start_valid: 1'b1,
-          command: command_q,
+          queue: '{
+              scalar: '{valid: 1'b1, mode: ScalarModeBits, word: '0},
+              request: '{valid: 1'b1, tag: '0, command: command_q},
+              default: '0
+          },
           pace: 3'b110,
           term: '{last: 1'b1, default: '0},
           default: '0

@@ -14,28 +14,10 @@ module kln_free_engine
 
   kln_engine dut (
       .clk_i,
-      .rst_i          (stimulus_i.rst || !started_o),
-      .conv_clk_i     (clk_i),
-      .abort_i        (stimulus_i.abort),
-      .idle_o         (),
-      .scalar_valid_i (stimulus_i.scalar_valid),
-      .scalar_ready_o (),
-      .scalar_word_i  (stimulus_i.scalar_word),
-      .scalar_mode_i  (stimulus_i.scalar_mode),
-      .start_valid_i  (stimulus_i.start_valid),
-      .start_ready_o  (),
-      .start_command_i(stimulus_i.command),
-      .operand_read_o (),
-      .operand_index_o(),
-      .operand_i      (stimulus_i.operand),
-      .operand_wide_i (stimulus_i.operand_wide),
-      .result_write_o (),
-      .result_index_o (),
-      .result_o       (),
-      .done_o         (),
-      .error_o        (),
-      .infinity_o     (),
-      .engine_cycles_o()
+      .rst_i     (stimulus_i.rst || !started_o),
+      .conv_clk_i(clk_i),
+      .queue_i   (stimulus_i.queue),
+      .queue_o   ()
   );
 
   if (HasConverter) begin : gen_converter

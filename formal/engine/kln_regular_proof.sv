@@ -1,5 +1,5 @@
 // Two converters in regular mode get other scalars at the same times. At any ratio of the clocks
-// they agree on every register that prove_engine.py does not list as secret: so on when they take
+// they agree on every register that exemptions.py does not list as secret: so on when they take
 // a word, when they offer a term, and which term is the last. They start in any two states that agree
 // in this way.
 module kln_regular_proof
@@ -37,8 +37,8 @@ module kln_regular_proof
     );
 
     always_comb begin
-      foreach (top.u_buffer.memory[e]) lasts[e] = top.u_buffer.memory[e][$bits(term_t)-1];
-      lasts[$high(lasts)] = top.u_buffer.fetched_q[$bits(term_t)-1];
+      foreach (top.u_buffer.u_ram.words[e]) lasts[e] = top.u_buffer.u_ram.words[e][$bits(term_t)-1];
+      lasts[$high(lasts)] = top.u_buffer.fetched[$bits(term_t)-1];
     end
 
     logic has_word, scanning, reduced, running;

@@ -55,11 +55,11 @@ module kln_sequencer_proof
 
   always_ff @(posedge clk_i) begin
     if (takes_last_bit || takes_last_term) owed_q <= owed_q - 1'b1;
-    if (u.dut.done_o) unanswered_q <= 1'b0;
+    if (u.dut.result.valid) unanswered_q <= 1'b0;
     if (start) begin
-      owed_q <= ScalarCounts[stimulus.command];
-      takes_bits_q <= TakesBits[stimulus.command];
-      constant_time_q <= ConstantTime[stimulus.command];
+      owed_q <= ScalarCounts[stimulus.queue.request.command];
+      takes_bits_q <= TakesBits[stimulus.queue.request.command];
+      constant_time_q <= ConstantTime[stimulus.queue.request.command];
       unanswered_q <= 1'b1;
     end
     if (flush) {owed_q, constant_time_q, unanswered_q} <= '0;
@@ -80,7 +80,7 @@ module kln_sequencer_proof
 
   always_ff @(posedge clk_i) begin
     if (flush) number_q <= WipeStart;
-    else if (start) number_q <= Starts[stimulus.command];
+    else if (start) number_q <= Starts[stimulus.queue.request.command];
     else if (issue) number_q <= node.successors[NodeBits*way+:NodeBits];
   end
 
@@ -115,7 +115,7 @@ module kln_sequencer_proof
       if (valid) assert (u.dut.u_sequencer.fetched_valid_q && !clearing);
       if (node.link != 0) assert (u.dut.u_sequencer.link_q == node.link);
       if (u.dut.u_sequencer.paused_q) assert (valid && u.dut.u_sequencer.pause_q != 0);
-      if (u.dut.wiping) assert (running && !u.dut.accepting_q && !u.dut.done_o);
+      if (u.dut.wiping) assert (running && !u.dut.accepting_q && !u.dut.result.valid);
 
       if (waiting) assert (open != last_waits);
       if (!clearing) begin
@@ -166,7 +166,7 @@ module kln_sequencer_proof
     measure_q <= measure;
     opened_q <= u.dut.u_scalars.opens;
     // Clearing takes the one cycle after a flush or after the end.
-    excused_q <= u.dut.idle_o || flush || start || clearing || asks_for_term ||
+    excused_q <= u.dut.queue_o.idle || flush || start || clearing || asks_for_term ||
         asks_for_bit && !u.dut.u_scalars.u_feeder.valid_o || converter_busy && !running;
   end
 
@@ -179,7 +179,7 @@ module kln_sequencer_proof
       if (valid) assert (node.pc < RomWords && word == rom[node.pc]);
       assert (excused_q || measure < measure_q);
       if (clearing) assert (!valid);
-      assert (unanswered_q == (u.dut.done_o || running && !u.dut.wiping));
+      assert (unanswered_q == (u.dut.result.valid || running && !u.dut.wiping));
 
       if (asks_for_bit && !clearing) assert (owed_q != 0 && takes_bits_q);
       if (asks_for_term && !clearing) assert (owed_q != 0 && !takes_bits_q);
@@ -192,15 +192,15 @@ module kln_sequencer_proof
 
       // A write takes effect a cycle after its word.
       assert ((node.wiped & wiped_q & ~at_rest) == '0);
-      if (u.dut.idle_o) assert (&at_rest);
+      if (u.dut.queue_o.idle) assert (&at_rest);
 
       // kln_timing_proof assumes this.
       if (valid && constant_time_q) assert (takes_fixed_time(word, open));
 
-      cover (u.dut.idle_o);
+      cover (u.dut.queue_o.idle);
       cover (takes_last_bit && constant_time_q);
-      cover (u.dut.done_o && constant_time_q);
-      cover (u.dut.done_o && !constant_time_q);
+      cover (u.dut.result.valid && constant_time_q);
+      cover (u.dut.result.valid && !constant_time_q);
       cover (HasConverter ? takes_last_term : owed_q == 2);
     end
   end

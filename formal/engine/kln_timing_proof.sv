@@ -1,11 +1,12 @@
 // Two whole cores get the same bus traffic, but other scalars, points and blinding. For as long as
 // they run constant-time programs, they agree in every cycle on every register that
-// prove_engine.py does not list as secret, and so on each handshake of the bus and on irq_o.
+// exemptions.py does not list as secret, and so on each handshake of the bus and on irq_o.
 //
 // Both run one arbitrary program, of the words that kln_sequencer_proof allows in LADDER and
-// REGULAR. Their converters keep one pace, as kln_regular_proof shows, and give other terms.
+// REGULAR. Their converters keep one pace, as kln_regular_proof shows, and give other terms,
+// with the gaps that kln_gap_proof shows.
 module kln_timing_proof
-  import kln_bus_pkg::*;
+  import kln_layout_pkg::*;
   import kln_config_pkg::*;
   import kln_converter_pkg::term_t;
   import kln_engine_proof_pkg::*;
@@ -31,7 +32,7 @@ module kln_timing_proof
 );
   `define ONE gen_copy[0].top
   `define OTHER gen_copy[1].top
-  `define PORT u_core.u_front_end.u_request_port
+  `define PORT u_core.u_queue.u_request_port
   `define ENGINE u_core.gen_engine[0].u_engine
 
   logic started_q = 1'b0;
@@ -135,18 +136,18 @@ module kln_timing_proof
     return ~('1 << ScalarBits - 32 * (Words - 1));
   endfunction
 
-  logic [11:0] address;
-  logic [31:0] may_differ;
-  assign address = `ONE.u_registers.axil_awaddr;
-  assign may_differ = address[11:10] == 2'b01 ? secret_bits(address[9:7], address[6:2]) : '0;
+  function automatic logic public_alike(kln_bus_pkg::access_t one, kln_bus_pkg::access_t other);
+    logic [31:0] may_differ = '0;
+    if (one.address[9:8] == 2'b01) may_differ = secret_bits(one.address[7:5], one.address[4:0]);
+    return ((one.data ^ other.data) & ~may_differ) == '0;
+  endfunction
 
   always_comb begin
-    if (`ONE.u_registers.axil_awvalid && `ONE.u_registers.axil_wvalid) begin
-      assume (((`ONE.u_registers.axil_wdata ^ `OTHER.u_registers.axil_wdata) & ~may_differ) == 0);
-    end
+    if (`ONE.access.valid && `ONE.access.write) assume (public_alike(`ONE.access, `OTHER.access));
 
     if (started_q) begin
-      assert (`ONE.u_core.u_front_end.open_lane_q == 0 && `ONE.u_core.u_front_end.head_lane_q == 0);
+      assert (public_alike(`ONE.u_core.u_registers.access_q, `OTHER.u_core.u_registers.access_q));
+      assert (`ONE.u_core.u_queue.open_lane_q == 0 && `ONE.u_core.u_queue.head_lane_q == 0);
       assert (gen_copy[0].handshakes == gen_copy[1].handshakes);
       assert (gen_copy[0].responses == gen_copy[1].responses);
       assert (gen_copy[0].irq == gen_copy[1].irq && gen_copy[0].busy == gen_copy[1].busy);
@@ -160,6 +161,9 @@ module kln_timing_proof
     end
   end
 
+  kln_engine_pkg::scalar_t offered;
+  assign offered = `ONE.`ENGINE.queue_i.scalar;
+
   logic differed_q = 1'b0;
   always_ff @(posedge clk_i) begin
     if (started_q && `ONE.`ENGINE.terms != `OTHER.`ENGINE.terms) differed_q <= 1'b1;
@@ -167,8 +171,8 @@ module kln_timing_proof
 
   always_comb begin
     if (started_q) begin
-      cover (`ONE.u_core.scalar_valid[0] && `ONE.u_core.scalar_word != `OTHER.u_core.scalar_word);
-      cover (`ONE.u_core.done[0] && differed_q && gen_copy[0].from_bits == !HasConverter);
+      cover (offered.valid && offered.word != `OTHER.`ENGINE.queue_i.scalar.word);
+      cover (`ONE.`ENGINE.result.valid && differed_q && gen_copy[0].from_bits == !HasConverter);
     end
   end
 

@@ -24,7 +24,7 @@ module kln_timing_script
 
   always_ff @(posedge clk_i) begin
     if (writing && u.gen_copy[0].handshakes[0]) step_q <= step_q + 1'b1;
-    running_for_q <= u.gen_copy[0].top.u_core.idle[0] ? '0 : running_for_q + 1'b1;
+    running_for_q <= u.gen_copy[0].top.u_core.from_engines[0].idle ? '0 : running_for_q + 1'b1;
   end
 
   always_comb begin

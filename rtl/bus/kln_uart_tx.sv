@@ -19,19 +19,23 @@ module kln_uart_tx #(
 
   assign tick = timer_q == TimerBits'(ClocksPerBit - 1);
   assign ready_o = !busy_q;
-  // Flip-flops that power up at zero then leave the line idle.
+  // The register holds the line inverted, so that the line is idle when it powers up at zero.
   assign tx_o = !low_q;
 
   always_ff @(posedge clk_i) begin
-    timer_q <= !busy_q || tick ? '0 : timer_q + 1'b1;
-    if (!busy_q) begin
-      if (valid_i) {rest_q, low_q, busy_q} <= {1'b1, data_i, 2'b11};
+    if (rst_i) begin
+      {busy_q, low_q} <= '0;
+    end else if (!busy_q) begin
+      if (valid_i) {busy_q, low_q} <= '1;
     end else if (tick) begin
-      rest_q <= rest_q >> 1;
-      low_q  <= rest_q != '0 && !rest_q[0];
       busy_q <= rest_q != '0;
+      low_q  <= rest_q != '0 && !rest_q[0];
     end
+  end
 
-    if (rst_i) {busy_q, low_q} <= '0;
+  always_ff @(posedge clk_i) begin
+    timer_q <= !busy_q || tick ? '0 : timer_q + 1'b1;
+    if (!busy_q && valid_i) rest_q <= {1'b1, data_i};
+    else if (busy_q && tick) rest_q <= rest_q >> 1;
   end
 endmodule

@@ -25,10 +25,12 @@ module kln_bit_feeder
   assign word_ready_o = ready_i && index_q[4:0] == 0;
 
   always_ff @(posedge clk_i) begin
-    if (take) {index_q, previous_q} <= {index_q - 1'b1, current};
     if (restart_i) begin
       index_q <= $bits(index_q)'(ScalarBits - 1);
       previous_q <= 1'b0;
+    end else if (take) begin
+      index_q <= index_q - 1'b1;
+      previous_q <= current;
     end
   end
 endmodule

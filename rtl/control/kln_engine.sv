@@ -1,7 +1,8 @@
-// The core without queue or bus: it runs one request at a time, and converts scalars ahead.
-// docs/architecture.md describes it. Every port belongs to clk_i.
+// Runs one request at a time, and converts the scalars of later ones ahead. kln_engine_pkg describes
+// its interface, and docs/architecture.md its parts.
 module kln_engine
   import kln_config_pkg::*;
+  import kln_engine_pkg::*;
   import kln_fap_pkg::*;
   import kln_microcode_pkg::*;
 (
@@ -9,47 +10,21 @@ module kln_engine
     input logic rst_i,
     input logic conv_clk_i,
 
-    input  logic abort_i,  // drop the request and every scalar taken so far; no done_o follows
-    output logic idle_o,   // nothing runs, and everything is wiped
-
-    // Scalars in the order of their requests, most significant word first, ahead of the start.
-    input  logic        scalar_valid_i,
-    output logic        scalar_ready_o,
-    input  logic [31:0] scalar_word_i,
-    input  logic [ 1:0] scalar_mode_i,
-
-    input  logic       start_valid_i,
-    output logic       start_ready_o,
-    input  logic [3:0] start_command_i,
-
-    // An operand comes OperandLatency cycles after its read.
-    output logic         operand_read_o,
-    output logic [  2:0] operand_index_o,
-    input  logic [M-1:0] operand_i,
-    input  logic         operand_wide_i,   // it has more than M bits
-
-    // A result stands only if done_o then comes with neither an error nor infinity.
-    output logic         result_write_o,
-    output logic         result_index_o,
-    output logic [M-1:0] result_o,
-
-    output logic        done_o,
-    output logic [ 3:0] error_o,
-    output logic        infinity_o,
-    output logic [31:0] engine_cycles_o
+    input  to_engine_t   queue_i,
+    output from_engine_t queue_o
 );
   instruction_t instruction;
   issued_t [Stages-1:0] terms;
   control_t control;
   logic [Stages-1:0] term_last;
   logic [M-1:0] fetched, tap;
-  logic flush, running, wiping, terms_wiping, offered, issue, word_ready;
+  logic flush, running, wiping, terms_wiping, offered, issue, ends, word_ready, request_ready;
   logic term_waiting, last_bit, more_rows, flag, refused, out_of_range;
-  error_e error;
 
-  assign flush   = rst_i || abort_i;
-  assign issue   = offered && !flush;
-  assign error_o = error;
+  assign flush = rst_i || queue_i.cancel;
+  assign issue = offered && !flush;
+  assign ends  = issue && instruction.flow == FlowDone;
+
   for (genvar i = 0; i < Stages; i++) begin : gen_last
     assign term_last[i] = terms[i].last;
   end
@@ -64,10 +39,10 @@ module kln_engine
   } order_t;
   order_t order_q;
 
-  logic clear_q, accepting_q;
   always_ff @(posedge clk_i) begin
-    order_q <= '0;
-    if (issue) begin
+    if (!issue) begin
+      order_q <= '0;
+    end else begin
       order_q <= '{
           test: instruction.test,
           verdict: instruction.verdict,
@@ -76,21 +51,50 @@ module kln_engine
           counter: instruction.counter
       };
     end
-    done_o <= issue && instruction.flow == FlowDone && !wiping;
-    clear_q <= flush || issue && instruction.flow == FlowDone;
-    // After a flush the next request waits until the converter is clean too.
-    accepting_q <= !flush && (accepting_q || !wiping && !terms_wiping);
   end
 
-  assign start_ready_o = accepting_q && !running;
-  assign scalar_ready_o = accepting_q && word_ready;
-  assign idle_o = start_ready_o && !clear_q && !terms_wiping;
+  // ---- The life of a request
+
+  logic clear_q;  // erases what a request has left outside the register file
+  logic accepting_q;  // after a flush, low until the register file and the converter are clean
+  logic done_q, start;
+  tag_t tag_q;
+
+  assign request_ready = accepting_q && !running;
+  assign start = queue_i.request.valid && request_ready;
+
+  always_ff @(posedge clk_i) begin
+    if (flush) begin
+      clear_q <= 1'b1;
+      {accepting_q, done_q, tag_q} <= '0;
+    end else begin
+      clear_q <= ends;
+      done_q  <= ends && !wiping;
+      if (!wiping && !terms_wiping) accepting_q <= 1'b1;
+      if (start) tag_q <= queue_i.request.tag;
+    end
+  end
+
+  fetch_t   fetch;
+  element_t element;
+  result_t  result;
+
+  assign queue_o = '{
+          idle: request_ready && !clear_q && !terms_wiping,
+          scalar_ready: accepting_q && word_ready,
+          request_ready: request_ready,
+          fetch: fetch,
+          element: element,
+          result: result
+      };
+
+  // ---- The parts
 
   kln_sequencer u_sequencer (
       .clk_i,
       .flush_i      (flush),
-      .start_i      (start_valid_i && start_ready_o),
-      .command_i    (start_command_i),
+      .start_i      (start),
+      .command_i    (queue_i.request.command),
       .running_o    (running),
       .wiping_o     (wiping),
       .term_ready_i (term_waiting),
@@ -109,10 +113,10 @@ module kln_engine
       .flush_i     (flush),
       .clear_i     (clear_q),
       .wiping_o    (terms_wiping),
-      .word_valid_i(scalar_valid_i && accepting_q),
+      .word_valid_i(queue_i.scalar.valid && accepting_q),
       .word_ready_o(word_ready),
-      .word_i      (scalar_word_i),
-      .mode_i      (scalar_mode_i),
+      .word_i      (queue_i.scalar.word),
+      .mode_i      (queue_i.scalar.mode),
       .order_i     (offered ? instruction.terms : TermsNone),
       .refused_i   (refused),
       .waiting_o   (term_waiting),
@@ -146,27 +150,37 @@ module kln_engine
       .verdict_i     (order_q.verdict),
       .out_of_range_i(out_of_range),
       .counter_i     (order_q.counter),
+      .done_i        (done_q),
+      .tag_i         (tag_q),
       .flag_o        (flag),
       .refused_o     (refused),
-      .error_o       (error),
-      .infinity_o,
-      .engine_cycles_o
+      .result_o      (result)
   );
 
   kln_transfer u_transfer (
       .clk_i,
       .clear_i       (clear_q),
+      .tag_i         (tag_q),
       .transfer_i    (order_q.transfer),
       .slot_i        (order_q.slot),
       .tap_i         (tap),
       .fetched_o     (fetched),
       .out_of_range_o(out_of_range),
-      .operand_read_o,
-      .operand_index_o,
-      .operand_i,
-      .operand_wide_i,
-      .result_write_o,
-      .result_index_o,
-      .result_o
+      .fetch_o       (fetch),
+      .operand_i     (queue_i.operand),
+      .element_o     (element)
   );
+
+`ifdef KLN_CONTRACTS
+  // The bit feeder keeps no copy of a word, but reads it here bit by bit.
+  scalar_t untaken_q;
+
+  always_ff @(posedge clk_i) begin
+    untaken_q <= flush || queue_o.scalar_ready ? '0 : queue_i.scalar;
+    if (!flush) begin
+      if (untaken_q.valid) ScalarStaysUntilTaken : assert (queue_i.scalar == untaken_q);
+      if (start) StartOnlyAKnownCommand : assert (Entries[queue_i.request.command] != WipeEntry);
+    end
+  end
+`endif
 endmodule

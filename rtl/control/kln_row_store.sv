@@ -44,20 +44,26 @@ module kln_row_store
   assign more_rows_o = row_q != BBits'(MaxB);
 
   for (genvar row = 0; row < RowCount; row++) begin : gen_row
-    (* no_rw_check *) logic [ABits:0] entries[2**SlotBits];
     slot_t count_q;
-    logic append;
+    logic  append;
 
     assign append = in_valid_i && in_ready_o && !in_term_i.empty && in_term_i.b == row;
     assign count[row] = count_q;
 
-    always_ff @(posedge clk_i) begin
-      if (append || wiping_o) begin
-        entries[wiping_o?slot_q : count_q] <= wiping_o ? '0 : {in_term_i.negative, in_term_i.a};
-      end
-      count_q <= wiping_o ? '0 : count_q + slot_t'(append);
-      entry[row] <= entries[slot_q];
-    end
+    always_ff @(posedge clk_i) count_q <= wiping_o ? '0 : count_q + slot_t'(append);
+
+    kln_two_clock_ram #(
+        .Depth(2 ** SlotBits),
+        .Bits (ABits + 1)
+    ) u_ram (
+        .write_clk_i    (clk_i),
+        .write_i        (append || wiping_o),
+        .write_address_i(wiping_o ? slot_q : count_q),
+        .write_data_i   (wiping_o ? '0 : {in_term_i.negative, in_term_i.a}),
+        .read_clk_i     (clk_i),
+        .read_address_i (slot_q),
+        .read_data_o    (entry[row])
+    );
   end
 
   localparam int RowBits = RowCount > 1 ? $clog2(RowCount) : 1;
@@ -72,23 +78,26 @@ module kln_row_store
         b: count[row] == 0 ? '0 : row_q,
         a: entry[row][ABits-1:0]
     };
-    settled_q <= state_q == Playing ? {settled_q[0], 1'b1} : '0;
+  end
 
-    if (wiping_o || out_valid_o && out_ready_i) begin
-      slot_q <= slot_q + 1'b1;
-      settled_q <= '0;
-    end
-    if (wiping_o && &slot_q) state_q <= Collecting;
-    if (in_valid_i && in_ready_o && in_term_i.last) state_q <= Playing;
-
-    if (open_i) opened_q <= 1'b1;
-    if (open_i && opened_q) begin
-      row_q <= more_rows_o ? row_q + 1'b1 : '0;
-      {slot_q, settled_q} <= '0;
-    end
+  always_ff @(posedge clk_i) begin
     if (flush_i || finish_i && opened_q) begin
       state_q <= Wiping;
       {opened_q, row_q, slot_q, settled_q} <= '0;
+    end else begin
+      if (wiping_o && &slot_q) state_q <= Collecting;
+      if (in_valid_i && in_ready_o && in_term_i.last) state_q <= Playing;
+      if (open_i) opened_q <= 1'b1;
+
+      if (open_i && opened_q) begin
+        row_q <= more_rows_o ? row_q + 1'b1 : '0;
+        {slot_q, settled_q} <= '0;
+      end else if (wiping_o || out_valid_o && out_ready_i) begin
+        slot_q <= slot_q + 1'b1;
+        settled_q <= '0;
+      end else begin
+        settled_q <= state_q == Playing ? {settled_q[0], 1'b1} : '0;
+      end
     end
   end
 endmodule

@@ -1,6 +1,8 @@
 // Fetches instructions, and issues them one a cycle but for pauses and waits for a term.
 //
-// A branch is taken as it issues. The word behind it has been fetched by then, and runs too.
+// An instruction spends a cycle at the ROM's output and then waits in instruction_o until it issues.
+// So when a branch issues, the next instruction has been fetched already. That one runs whether or
+// not the branch is taken, and the compiler fills its place.
 module kln_sequencer
   import kln_microcode_pkg::*;
 (
@@ -59,13 +61,22 @@ module kln_sequencer
     if (advance) {pc_q, instruction_o} <= {address, fetched};
     if (issue_o && instruction_o.flow == FlowCall) link_q <= pc_q + 1'b1;
 
-    pause_q <= issue_o ? instruction_o.pause : pause_q - 1'b1;
-    paused_q <= issue_o ? instruction_o.pause != 0 : paused_q && pause_q != 1;
-
+    pause_q   <= issue_o ? instruction_o.pause : pause_q - 1'b1;
     restart_q <= flush_i;
-    fetched_valid_q <= running_o || start_i;
-    valid_q <= fetched_valid_q;
-    if (flush_i || done) {fetched_valid_q, valid_q, paused_q} <= '0;
-    wiping_o <= flush_i || wiping_o && !done;
+    wiping_o  <= flush_i || wiping_o && !done;
   end
+
+  always_ff @(posedge clk_i) begin
+    if (flush_i || done) begin
+      {fetched_valid_q, valid_q, paused_q} <= '0;
+    end else begin
+      fetched_valid_q <= running_o || start_i;
+      valid_q <= fetched_valid_q;
+      paused_q <= issue_o ? instruction_o.pause != 0 : paused_q && pause_q != 1;
+    end
+  end
+
+`ifdef KLN_CONTRACTS
+  always_ff @(posedge clk_i) if (!flush_i && start_i) StartOnlyWhenIdle : assert (!running_o);
+`endif
 endmodule

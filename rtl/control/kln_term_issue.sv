@@ -1,7 +1,9 @@
-// Hands the loops one term a pass, and keeps those that are still in flight.
+// Hands a program's loop one term for each pass, and keeps those that earlier passes still work on.
 //
-// A loop never stalls. It gets an empty term if the next is late, if that lies further on than one
-// pass can sweep, or if it needs the bucket that the last one is still adding to.
+// A loop never stalls. In three cases it gets an empty term, which changes no bucket:
+//   - the next term has not arrived yet;
+//   - its a lies further on than one pass can square the point, so this pass only squares;
+//   - it needs the bucket to which the term before is still being added.
 module kln_term_issue
   import kln_converter_pkg::ABits;
   import kln_converter_pkg::term_t;
@@ -51,21 +53,23 @@ module kln_term_issue
   end
 
   always_ff @(posedge clk_i) begin
-    if (next_i) begin
-      stages_o   <= {stages_o[Stages-2:0], issued};
-      last_bit_o <= last_bit_o ^ issued.negative;
-      if (too_far) head_q.a <= head_q.a - ABits'(MaxGap);
-      if (leaves) waiting_o <= 1'b0;
-    end
-    if (valid_i && ready_o) begin
-      head_q <= term_i;
-      head_q.a <= term_i.a - position_q;
-      position_q <= term_i.a;
-      {waiting_o, open_q} <= {1'b1, !term_i.last};
-    end
     if (open_i || clear_i) begin
       {head_q, position_q, waiting_o, stages_o, last_bit_o} <= '0;
       open_q <= !clear_i;
+    end else begin
+      if (next_i) begin
+        stages_o   <= {stages_o[Stages-2:0], issued};
+        last_bit_o <= last_bit_o ^ issued.negative;
+      end
+      if (valid_i && ready_o) begin
+        head_q <= term_i;
+        head_q.a <= term_i.a - position_q;
+        position_q <= term_i.a;
+        {waiting_o, open_q} <= {1'b1, !term_i.last};
+      end else if (next_i) begin
+        if (too_far) head_q.a <= head_q.a - ABits'(MaxGap);
+        if (leaves) waiting_o <= 1'b0;
+      end
     end
   end
 endmodule

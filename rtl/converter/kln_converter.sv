@@ -78,4 +78,19 @@ module kln_converter
       .ready_i    (term_ready_i),
       .entry_o    (term_o)
   );
+
+`ifdef KLN_CONTRACTS
+  // While busy_o is high, one domain may have been reset and the other not yet.
+  int terms_q;  // of the scalar that is being converted
+
+  always_ff @(posedge conv_clk_i) begin
+    if (conv_rst) terms_q <= 0;
+    else if (push) terms_q <= term.last ? 0 : terms_q + 1;
+
+    if (!rst_i && !busy_o && push) begin
+      AtMostMaxTermsForAScalar : assert (terms_q < MaxTerms);
+      PushOnlyIntoAnErasedEntry : assert (u_buffer.u_ram.words[u_buffer.address] == '0);
+    end
+  end
+`endif
 endmodule

@@ -21,7 +21,8 @@ module kln_expander
 
   assign finish = run_q && found && term.last;
 
-  // Restarting in every idle cycle keeps an upset there from spoiling the next scalar.
+  // The remainder is cleared in every idle cycle, so a bit that flips then cannot spoil the next
+  // scalar.
   always_ff @(posedge clk_i) begin
     restart_q <= rst_i || finish || idle;
     if (rst_i || finish || restart_q) run_q <= 1'b0;

@@ -27,7 +27,6 @@ module kln_term_buffer #(
   typedef logic [AddressBits:0] count_t;
   typedef logic [AddressBits-1:0] address_t;
 
-  (* no_rw_check *) logic [Bits-1:0] memory[Depth];
   count_t written_q, erased_q, read_q, written, read;
 
   // Write side.
@@ -39,10 +38,6 @@ module kln_term_buffer #(
   assign erase = !push_i && erased_q != read;
   assign address = address_t'(write_rst_i ? swept_q : push_i ? written_q : erased_q);
   assign clean_o = swept_q[AddressBits];
-
-  always_ff @(posedge write_clk_i) begin
-    if (write_rst_i || push_i || erase) memory[address] <= push ? entry_i : '0;
-  end
 
   always_ff @(posedge write_clk_i) begin
     if (write_rst_i) begin
@@ -59,7 +54,7 @@ module kln_term_buffer #(
   end
 
   // Read side. The entry at read_q is fetched in every cycle, and moves on into entry_o.
-  logic [Bits-1:0] fetched_q;
+  logic [Bits-1:0] fetched;
   logic fetched_valid_q, vacant;
   count_t   following_q;
   address_t fetch_address;
@@ -67,7 +62,18 @@ module kln_term_buffer #(
   assign vacant = !valid_o || ready_i;
   assign fetch_address = address_t'(vacant && fetched_valid_q ? following_q : read_q);
 
-  always_ff @(posedge read_clk_i) fetched_q <= memory[fetch_address];
+  kln_two_clock_ram #(
+      .Depth(Depth),
+      .Bits (Bits)
+  ) u_ram (
+      .write_clk_i,
+      .write_i        (write_rst_i || push_i || erase),
+      .write_address_i(address),
+      .write_data_i   (push ? entry_i : '0),
+      .read_clk_i,
+      .read_address_i (fetch_address),
+      .read_data_o    (fetched)
+  );
 
   always_ff @(posedge read_clk_i) begin
     if (read_rst_i) begin
@@ -81,7 +87,7 @@ module kln_term_buffer #(
       following_q     <= following_q + 1'b1;
       fetched_valid_q <= following_q != written;
       valid_o         <= 1'b1;
-      entry_o         <= fetched_q;
+      entry_o         <= fetched;
     end else begin
       fetched_valid_q <= read_q != written;
       if (vacant) {valid_o, entry_o} <= '0;

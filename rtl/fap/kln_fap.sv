@@ -115,5 +115,13 @@ module kln_fap
     assign sum = frobenius[0];
     assign tap_o = frobenius[0];
     assign frobenius_input = port[0];
+
+`ifdef KLN_CONTRACTS
+    // The bank is a block RAM, for which that is undefined. The compiler avoids it.
+    always_ff @(posedge clk_i) begin
+      if (issue_i && control_i.ports[0].select[SourceBank0] && control_q.banks[0].enable)
+        NoReadOfTheRegisterBeingWritten : assert (address[0] != control_q.banks[0].address);
+    end
+`endif
   end
 endmodule

@@ -15,7 +15,7 @@ module kln_frobenius
 );
   typedef logic [AmountBits-1:0] amount_t;
 
-  // An order comes only when the last has run out.
+  // An order comes only when the last has run out, so the two counts can be joined by OR.
   amount_t remaining, remaining_q, step;
   logic whole_stride, busy_q;
   assign remaining = control_i.amount | remaining_q;
@@ -58,4 +58,10 @@ module kln_frobenius
       value_o <= clear_i ? '0 : control_i.load ? value_i ^ value_o & {M{control_i.add}} : squared;
     end
   end
+
+`ifdef KLN_CONTRACTS
+  always_ff @(posedge clk_i) begin
+    if (!clear_i && control_i.amount != '0) OneOrderAtATime : assert (remaining_q == '0);
+  end
+`endif
 endmodule

@@ -29,19 +29,39 @@ module kln_register_bank
       One & {M{write_i.one}};
 
   if (Parallel) begin : gen_distributed
-    (* ram_style = "distributed" *) logic [M-1:0] registers[Size];
+    logic [Ports-1:0][Bits-1:0] addresses;
+    logic [Ports-1:0][M-1:0] values;
 
-    always_ff @(posedge clk_i) if (write_i.enable) registers[write_i.address[Bits-1:0]] <= data;
     for (genvar i = 0; i < Ports; i++) begin : gen_read
-      assign data_o[i] = registers[address_i[i][Bits-1:0]];
+      assign addresses[i] = address_i[i][Bits-1:0];
+      assign data_o[i] = values[i];
     end
-  end else begin : gen_block
-    // The compiler never reads a register in the cycle in which it is written.
-    (* ram_style = "block", no_rw_check *) logic [M-1:0] registers[Size];
 
-    always_ff @(posedge clk_i) begin
-      if (write_i.enable) registers[write_i.address[Bits-1:0]] <= data;
-      data_o[0] <= registers[address_i[0][Bits-1:0]];
-    end
+    kln_lut_ram #(
+        .Depth  (Size),
+        .Bits   (M),
+        .Strobes(1),
+        .Reads  (Ports)
+    ) u_ram (
+        .clk_i,
+        .write_strobe_i (write_i.enable),
+        .write_address_i(write_i.address[Bits-1:0]),
+        .write_data_i   (data),
+        .read_address_i (addresses),
+        .read_data_o    (values)
+    );
+  end else begin : gen_block
+    kln_ram #(
+        .Depth  (Size),
+        .Bits   (M),
+        .Strobes(1)
+    ) u_ram (
+        .clk_i,
+        .write_strobe_i (write_i.enable),
+        .write_address_i(write_i.address[Bits-1:0]),
+        .write_data_i   (data),
+        .read_address_i (address_i[0][Bits-1:0]),
+        .read_data_o    (data_o[0])
+    );
   end
 endmodule

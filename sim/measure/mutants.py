@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from kleinian_builder import contracts
+
 _RTL_CHANGES = [
     (r"&&", "||"),
     (r"\|\|", "&&"),
@@ -70,8 +72,10 @@ def _shuffled(mutants: Iterator[Mutant]) -> list[Mutant]:
 
 
 def _in_rtl(root: Path, path: Path) -> Iterator[Mutant]:
-    for number, line in enumerate(path.read_text().split("\n"), 1):
-        code = line.split("//")[0].rstrip()
+    source = path.read_text()
+    checks = contracts.lines(source)
+    for number, line in enumerate(source.split("\n"), 1):
+        code = "" if number in checks else line.split("//")[0].rstrip()
         for pattern, change in [] if _DECLARATION.match(code) else _RTL_CHANGES:
             for found in re.finditer(pattern, code):
                 after = code[: found.start()] + change + code[found.end() :]

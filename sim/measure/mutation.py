@@ -35,7 +35,8 @@ def copy_tree() -> None:
     for name in _COPIED:
         shutil.rmtree(TREE / name, ignore_errors=True)
         shutil.copytree(ROOT / name, TREE / name, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "pyproject.toml", TREE)
+    for name in ("pyproject.toml", "conftest.py"):
+        shutil.copy(ROOT / name, TREE)
     for name in _SHARED:
         (TREE / name).unlink(missing_ok=True)
         (TREE / name).symlink_to(ROOT / name)

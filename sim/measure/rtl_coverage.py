@@ -1,5 +1,6 @@
 """Runs the benches with Verilator's counters, and reports the coverage of rtl/."""
 
+import functools
 import os
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from kleinian_builder import contracts
 from kleinian_builder.toolchain import PROJECT_LINK, ROOT, RTL
 
 from .suites import COVERAGE
@@ -45,6 +47,11 @@ def run_benches() -> None:
         subprocess.run(command, cwd=ROOT, env=environment, check=True)
 
 
+@functools.cache
+def contract_lines(path: Path) -> set[int]:
+    return contracts.lines(path.read_text())
+
+
 def read_points() -> dict[Point, bool]:
     points: dict[Point, bool] = {}
     for file in COUNTS.glob("*.dat"):
@@ -54,7 +61,7 @@ def read_points() -> dict[Point, bool]:
             key, count = record.removeprefix("C '").rsplit("' ", 1)
             fields = dict(field.split("\2", 1) for field in key.split("\1")[1:])
             path = ROOT / fields["f"].removeprefix(f"{PROJECT_LINK}/")
-            if path.is_relative_to(RTL):
+            if path.is_relative_to(RTL) and int(fields["l"]) not in contract_lines(path):
                 kind = "toggles" if fields["page"].startswith("v_toggle") else "lines"
                 what = fields["o"] if kind == "toggles" else f"{fields['o']}, column {fields['n']}"
                 point = Point(kind, path.relative_to(ROOT), int(fields["l"]), what)

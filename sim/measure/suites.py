@@ -47,8 +47,11 @@ _SUITES = {
     "rtl/fap/*": [FAST, PAPER, FULL_SIZE],
     "rtl/*uart*": [BRIDGE],
     "rtl/bus/kln_bridge.sv": [BRIDGE],
-    "rtl/bus/kln_serial_store.sv": [NARROW],
-    "rtl/kln_apb_top.sv": [NARROW],
+    "rtl/queue/kln_serial_store.sv": [NARROW],
+    "rtl/*_apb_*": [NARROW],
+    "rtl/prim/kln_ram.sv": [WIDE, NARROW],
+    "rtl/prim/kln_lut_ram.sv": [WIDE, FAST],
+    "rtl/prim/*": [WINDOW, BLOCK],
     "rtl/*": [WIDE, NARROW, DRIVER, SEVERAL_CORES],
 }
 

@@ -39,7 +39,7 @@ def simulator(build: Build, scratch: Path) -> Path:
     def make(directory: Path) -> Path:
         shutil.copy(HERE / "harness.cpp", directory)
         (directory / "cpu.vlt").write_text('`verilator_config\nlint_off -file "*picorv32.v"\n')
-        options = ["-Wall", "-O3", "--no-assert", "--x-assign", "fast", "--timescale", "1ns/1ps"]
+        options = ["-Wall", "-O3", "--x-assign", "fast", "--timescale", "1ns/1ps"]
         options += ["--top-module", "kln_soc", "-LDFLAGS", "-static-libstdc++ -static-libgcc"]
         return compile_design(options, [directory / "cpu.vlt", *sources], directory, "program")
 

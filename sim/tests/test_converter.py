@@ -8,8 +8,7 @@ from cocotb.clock import Clock
 from cocotb.handle import ArrayObject, HierarchyObject, LogicArrayObject, LogicObject
 from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, with_timeout
-from kleinian_builder.packages import converter_package
-from kleinian_builder.toolchain import RTL
+from kleinian_builder.generate import converter_sources
 from kleinian_model.converter import max_a, terms
 from kleinian_model.datapath import bits_for
 from kleinian_model.profiles import make_build
@@ -31,15 +30,21 @@ class Converter:
     async def start(self, period=CORE_PERIOD):
         dut = self.dut
         dut.flush_i.value = dut.scalar_valid_i.value = dut.term_ready_i.value = 0
-        Clock(dut.clk_i, CORE_PERIOD, "ps", impl="gpi").start()
-        Clock(dut.conv_clk_i, period, "ps", impl="gpi").start()
-        await self.pulse(dut.rst_i)
+        dut.rst_i.value = 1  # from the start, since no contract holds in the random state before
+        Clock(dut.clk_i, CORE_PERIOD, "ps", impl="gpi").start(start_high=False)
+        Clock(dut.conv_clk_i, period, "ps", impl="gpi").start(start_high=False)
+        await self.release(dut.rst_i)
         return self
 
     async def pulse(self, signal):
         await FallingEdge(self.dut.clk_i)
         self.dut.scalar_valid_i.value = 0
         signal.value = 1
+        await self.release(signal)
+
+    async def release(self, signal):
+        """After one edge of the clock. Returns when the converter is clean."""
+        await RisingEdge(self.dut.clk_i)
         await FallingEdge(self.dut.clk_i)
         signal.value = 0
         assert self.dut.busy_o.value and not self.dut.term_valid_o.value
@@ -168,7 +173,7 @@ async def regular_mode_hides_the_scalar(dut):
         await converter.convert([(k, True)])
         await ClockCycles(dut.clk_i, 12)
         traces.append(([time - start for time in converter.times], state(dut)))
-    assert any(path.endswith("u_buffer.memory") for path in traces[0][1])
+    assert any(path.endswith("u_buffer.u_ram.words") for path in traces[0][1])
     assert all(trace == traces[0] for trace in traces)
 
 
@@ -199,7 +204,7 @@ async def an_upset_while_idle_is_harmless(dut):
 
 def run(tmp_path, tests, curve, profile="fast", scalars=60, seed=1, **overrides):
     build = make_build(curve, profile, overrides)
-    sources = converter_package.write(build, tmp_path) + sorted(RTL.glob("converter/*.sv"))
+    sources = converter_sources(build, tmp_path)
     bench.run(
         __file__,
         "kln_converter",

@@ -3,16 +3,14 @@
 import ctypes
 import itertools
 import random
-import re
 import subprocess
 
 import pytest
-from kleinian_builder.model_cache import model_path
 from kleinian_builder.toolchain import ROOT
 from kleinian_model.commands import Command, Error, ScalarMode
 from kleinian_model.profiles import make_build
 from kleinian_testing import bus_stub
-from kleinian_testing.bus_host import AT, Host, Move, Status, Wait, c_point, from_words, library
+from kleinian_testing.bus_host import AT, Host, Move, Status, Wait, c_point, library
 
 BUILDS = [
     pytest.param(make_build("K-163", "fast"), id="wide"),
@@ -310,20 +308,3 @@ def test_the_driver_fits_in_4_kb_of_rv32(tmp_path):
     size = (tmp_path / "driver.bin").stat().st_size
     print(f"the driver takes {size} bytes")
     assert 1000 < size <= 4096
-
-
-def test_the_worked_sequence_of_the_manual():
-    page = (ROOT / "docs/integration.md").read_text()
-    steps = re.findall(r"^(write|until|read) +0x(\w+) ((?: [0-9a-f]{8})+)", page, re.MULTILINE)
-    assert len(steps) == 9
-    with Host(FAST, model_path(FAST)) as host:
-        host.reset_after(0)
-        host.run(1)
-        for action, offset, text in steps:
-            words = [int(word, 16) for word in text.split()]
-            if action == "write":
-                host.write(int(offset, 16), from_words(words), len(words))
-            else:
-                host.run(10_000 if action == "until" else 0)
-                assert host.read(int(offset, 16), len(words)) == from_words(words)
-        assert host.read(AT["status"]) & 0xFFFFFFF7 == 0

@@ -14,6 +14,7 @@ from kleinian_model.commands import Command, Error, Operand
 from kleinian_model.datapath import bits_for
 from kleinian_model.profiles import make_build
 from kleinian_testing import bench
+from kleinian_testing.engine_port import KIND_INFINITY, EnginePort
 from kleinian_testing.requests_of import (
     bad_points,
     edge_scalars,
@@ -32,28 +33,29 @@ class Engine:
         shape = "gen_distributed" if self.rom.machine.parallel else "gen_block"
         banks = range(len(self.rom.machine.bank_sizes))
         self.banks = [dut.u_fap.gen_bank[bank].u_bank for bank in banks]
-        self.memories = [getattr(bank, shape).registers for bank in self.banks]
+        self.memories = [getattr(bank, shape).u_ram.words for bank in self.banks]
+        self.port = EnginePort(dut, self.build)
 
     async def start(self, converter_period=7_342):
-        dut = self.dut
-        dut.abort_i.value = dut.scalar_valid_i.value = dut.start_valid_i.value = 0
-        Clock(dut.clk_i, 10_000, "ps", impl="gpi").start()
-        Clock(dut.conv_clk_i, converter_period, "ps", impl="gpi").start()
-        await self.pulse(dut.rst_i)
+        Clock(self.dut.clk_i, 10_000, "ps", impl="gpi").start()
+        Clock(self.dut.conv_clk_i, converter_period, "ps", impl="gpi").start()
+        await self.interrupt(reset=True)
         return self
 
-    async def pulse(self, signal):
+    async def interrupt(self, reset):
+        """A reset or an abort, for one cycle."""
         await FallingEdge(self.dut.clk_i)
-        self.dut.scalar_valid_i.value = self.dut.scalar_word_i.value = 0
-        signal.value = 1
+        self.dut.rst_i.value = reset
+        self.port.drive(scalar={}, request={}, cancel=not reset)
         await FallingEdge(self.dut.clk_i)
-        signal.value = 0
+        self.dut.rst_i.value = 0
+        self.port.drive(cancel=0)
         await self.until_idle()
 
     async def until_idle(self):
         async def wait():
-            while not self.dut.idle_o.value:
-                assert not self.dut.done_o.value and not self.dut.result_write_o.value
+            while not (said := self.port.sample()).idle:
+                assert not said.result.valid and not said.element.valid
                 await FallingEdge(self.dut.clk_i)
 
         await with_timeout(wait(), 1, "ms")
@@ -62,13 +64,13 @@ class Engine:
         dut = self.dut
         for k, mode in zip(request.scalars, self.build.commands[request.command], strict=True):
             for index in reversed(range(self.build.words)):
-                dut.scalar_word_i.value = k >> 32 * index & 0xFFFFFFFF
-                dut.scalar_mode_i.value, dut.scalar_valid_i.value = mode, 1
+                word = k >> 32 * index & 0xFFFFFFFF
+                self.port.drive(scalar={"valid": 1, "mode": mode, "word": word})
                 await dut.clk_i.rising_edge
-                while not dut.scalar_ready_o.value:
+                while not self.port.sample().scalar_ready:
                     await dut.clk_i.rising_edge
                 await FallingEdge(dut.clk_i)
-        dut.scalar_valid_i.value = dut.scalar_word_i.value = 0
+        self.port.drive(scalar={})
 
     async def run(self, request, head_start=0, stop_after=None):
         """Returns the error, the point, the engine cycles, and (cycle, pc, writes) of each word."""
@@ -77,38 +79,42 @@ class Engine:
         sender = cocotb.start_soon(self.send_scalars(request))
         if head_start and self.build.has_converter:
             await ClockCycles(dut.clk_i, head_start, FallingEdge)
-        assert dut.start_ready_o.value
-        dut.start_valid_i.value, dut.start_command_i.value = 1, request.command
+        assert self.port.sample().request_ready
+        tag = self.random.getrandbits(1)
+        self.port.drive(request={"valid": 1, "tag": tag, "command": request.command})
         arrivals, results, words = {}, {}, []
         sequencer, fetched, current = dut.u_sequencer, None, None
         for cycle in range(stop_after or 10**7):
             await FallingEdge(dut.clk_i)
-            dut.start_valid_i.value = 0
+            if cycle == 0:
+                self.port.drive(request={})
             if words and words[-1][0] == cycle - 1:
                 words[-1][2].update(self.writes())
             if sequencer.issue_o.value:
                 words.append((cycle, current, {}))
             if sequencer.advance.value:
                 current = fetched = int(sequencer.pc_q.value)
-            if dut.operand_read_o.value:
-                value = request.operands.get(Operand(int(dut.operand_index_o.value)), 0)
+            said = self.port.sample()
+            assert all(s.tag == tag for s in (said.fetch, said.element, said.result) if s.valid)
+            if said.fetch.valid:
+                value = request.operands.get(Operand(said.fetch.index), 0)
                 arrivals[cycle + self.build.operand_latency] = value
             if cycle in arrivals or cycle - 1 in arrivals:
                 # Outside its one cycle an operand is noise.
                 value = arrivals.get(cycle, self.random.getrandbits(m + 1))
-                dut.operand_i.value, dut.operand_wide_i.value = value % 2**m, value >> m != 0
-            if dut.result_write_o.value:
-                results[int(dut.result_index_o.value)] = int(dut.result_o.value)
-            if dut.done_o.value:
+                self.port.drive(operand={"value": value % 2**m, "too_wide": value >> m != 0})
+            if said.element.valid:
+                results[said.element.index] = said.element.value
+            if said.result.valid:
                 break
         else:
             assert stop_after, "the request never ended"
             sender.cancel()
             return None
         assert sender.done() and fetched is not None
-        error = Error(int(dut.error_o.value))
-        point = None if error or dut.infinity_o.value else (results[0], results[1])
-        return error, point, int(dut.engine_cycles_o.value), words
+        error = Error(said.result.error)
+        point = None if error or said.result.kind == KIND_INFINITY else (results[0], results[1])
+        return error, point, said.result.cycles, words
 
     def writes(self):
         found, address_bits = {}, bits_for(max(self.rom.machine.bank_sizes))
@@ -227,11 +233,11 @@ async def constant_time_programs_take_one_path(dut):
 async def an_abort_or_a_reset_wipes_everything(dut):
     engine = await Engine(dut).start()
     for command in engine.build.commands:
-        for signal in (dut.abort_i, dut.rst_i):
+        for reset in (False, True):
             request = random_request(engine.build, command, engine.random)
             length = engine.simulator.run(command, request.operands, request.scalars).cycles
             await engine.run(request, stop_after=engine.random.randrange(1, length))
-            await engine.pulse(signal)
+            await engine.interrupt(reset)
             await engine.check_wiped()
         await engine.check(request)
 

@@ -178,13 +178,13 @@ async def the_outputs_follow_the_status(dut):
     assert await outputs() == (0, 0, 0)
 
 
+# It wipes nothing.
+FROM_THE_STUB = ("gen_engine", "from_engines", "engines_i", "engine_i", "element", "element_i")
+
+
 def signals(scope):
     for child in scope:
-        if child._name.partition("[")[0] in (
-            "gen_engine",
-            "result",
-            "result_i",
-        ):  # the stub wipes nothing
+        if child._name.partition("[")[0] in FROM_THE_STUB:
             continue
         if isinstance(child, HierarchyObject | HierarchyArrayObject | ArrayObject):
             yield from signals(child)

@@ -2,6 +2,11 @@
 #include "core.cpp"
 #include "verilated_syms.h"
 
+// A flipped bit may break any of them.
+KLN_MODEL_API void kln_model_ignore_contracts(void *context) {
+    core(context).check_contracts(false);
+}
+
 // Null unless the build made that variable public.
 KLN_MODEL_API const void *kln_model_find(void *context, const char *scope, const char *name) {
     const VerilatedScope *found = core(context).top.contextp()->scopeFind(scope);

@@ -1,4 +1,4 @@
-"""Flips one bit of the engine during a request, and sees what the driver hands back.
+"""Flips one bit of the engine or the scalar store during a request, and sees what comes back.
 
 Run as a program, it prints the table in docs/verification.md.
 """
@@ -11,6 +11,7 @@ import re
 import shutil
 import tempfile
 from collections import Counter
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from kleinian_builder import verilate
@@ -25,20 +26,34 @@ from .state import registers
 HARNESS = Path(__file__).with_suffix(".cpp")
 METHODS = ("ladder", "regular", "kleinian")
 
-# A register is of the first kind that it matches.
+_ENGINE = "u_core.gen_engine.u_engine."
+_FAP, _LANE = f"{_ENGINE}u_fap.", "u_core.u_queue.gen_lane.u_lane."
+
+# A register is of the first kind that matches its name. One that matches none is not flipped.
 DATAPATH = {
-    "register file": ["u_bank.*"],
-    "multiplier": ["u_multiplier.*"],
-    "adder, accumulator, Frobenius": ["gen_parallel.*", "u_unit.value_o", "gen_converted.*.*"],
+    "register file": [f"{_FAP}gen_bank.*"],
+    "multiplier": [f"{_FAP}u_multiplier.*"],
+    "adder, accumulator, Frobenius": [
+        f"{_FAP}gen_parallel.*",
+        f"{_FAP}gen_frobenius.u_unit.value_o",
+        f"{_ENGINE}u_transfer.gen_converted.u_converter.*",
+    ],
 }
 KINDS = DATAPATH | {
-    "converter": ["gen_converter.u_converter.*"],
-    "bit feeder, term issue": ["u_scalars.*"],
-    "sequencer": ["u_sequencer.*"],
-    "other control": ["*"],
+    "scalar store": [f"{_LANE}u_scalars.*"],
+    "converter": [f"{_ENGINE}u_scalars.gen_converter.u_converter.*"],
+    "bit feeder, term issue": [f"{_ENGINE}u_scalars.*"],
+    "sequencer": [f"{_ENGINE}u_sequencer.*"],
+    "other control": [f"{_ENGINE}*"],
 }
-_ENGINE = "TOP.kln_top.u_core.gen_engine[0].u_engine"
-_SCOPE = re.compile(r"((?:(?:u|g|gen)_[^.]+\.)*)(\w+)")
+_SCOPE = re.compile(r"((?:(?:u|gen)_[^.]+\.)*)(\w+)")
+
+
+def _kind(register):
+    for kind, patterns in KINDS.items():
+        if any(fnmatchcase(register.name, pattern) for pattern in patterns):
+            return kind
+    return None
 
 
 @functools.cache
@@ -47,10 +62,10 @@ def model(build):
     with tempfile.TemporaryDirectory() as directory:
         sources = generate(build, Path(directory))
         variables = {kind: set() for kind in KINDS}
-        for register in registers("kln_engine", sources):
-            kind = next(kind for kind, patterns in KINDS.items() if register.matches(patterns))
-            scope, name = _SCOPE.match(register.path).groups()
-            variables[kind].add((f"{_ENGINE}.{scope}".rstrip("."), name))
+        for register in registers("kln_top", sources):
+            if kind := _kind(register):
+                scope, name = _SCOPE.match(register.path).groups()
+                variables[kind].add((f"TOP.kln_top.{scope}".rstrip("."), name))
 
         names = sorted({name for found in variables.values() for _, name in found})
         public = Path(directory, "public.vlt")
@@ -71,6 +86,7 @@ class Campaign(Host):
         path, self.variables = model(build)
         super().__init__(build, path)
         self.model.kln_model_find.restype = ctypes.c_void_p
+        self.model.kln_model_ignore_contracts(self.context)
         self.rng = random.Random(1)
         curve = build.curve
         jobs = [(self.rng.randrange(curve.order), random_point(curve, self.rng)) for _ in range(16)]
@@ -105,6 +121,7 @@ class Campaign(Host):
 
     def flips(self, method, kind, count):
         """Counts the outcomes of requests with a flip, and as "next ..." of those after them."""
+        self.rng.seed(f"{method} {kind}")  # so that a row does not depend on those before it
         assert self.request(method) == "right"
         latency, bits, outcomes = self.timing[1], self.bits(kind), Counter()
         for _ in range(count):
@@ -123,6 +140,7 @@ def main():
     parser.add_argument("curve")
     parser.add_argument("profile")
     parser.add_argument("count", type=int, help="flips for each method and kind of register")
+    parser.add_argument("--kind", action="append", choices=KINDS, help="only these rows")
     options = parser.parse_args()
     columns = [
         "right",
@@ -136,7 +154,7 @@ def main():
     print(f"| method | registers | bits | {' | '.join(columns)} |\n|---|---|{'--:|' * 8}")
     with Campaign(make_build(options.curve, options.profile)) as campaign:
         for method in filter(campaign.methods().__contains__, METHODS):
-            for kind in filter(campaign.bits, KINDS):
+            for kind in filter(campaign.bits, options.kind or KINDS):
                 outcomes = campaign.flips(method, kind, options.count)
                 cells = [method, kind, len(campaign.bits(kind)), *(outcomes[c] for c in columns)]
                 print(f"| {' | '.join(map(str, cells))} |", flush=True)

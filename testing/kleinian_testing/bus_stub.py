@@ -6,15 +6,13 @@ from pathlib import Path
 
 from kleinian_builder import verilate
 from kleinian_builder.cache import cached_file
-from kleinian_builder.packages import bus_package, config_package
-from kleinian_builder.toolchain import RTL
+from kleinian_builder.generate import shell_sources
 
 STUB = Path(__file__).parent / "stub/kln_engine.sv"
 
 
-def sources(build, directory, engine=STUB):
-    generated = config_package.write(build, directory) + bus_package.write(build, directory)
-    return [*generated, *sorted(RTL.glob("*.sv")), *sorted(RTL.glob("bus/*.sv")), engine]
+def sources(build, directory):
+    return [*shell_sources(build, directory), STUB]
 
 
 @functools.cache

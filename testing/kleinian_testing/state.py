@@ -1,11 +1,11 @@
 """Lists the registers and memories of a design, so that a claim about all of them misses none."""
 
 import json
+import re
 import subprocess
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from kleinian_builder.toolchain import plain_names, tool_environment
@@ -23,9 +23,18 @@ class Register:
     def words(self) -> list[str]:
         return [f"{self.path}[{i}]" for i in range(self.depth)] or [self.path]
 
-    def matches(self, patterns: Iterable[str]) -> bool:
-        """Each pattern is for the end of the path, from a dot on."""
-        return any(fnmatchcase(f".{self.path}", f"*.{pattern}") for pattern in patterns)
+    @property
+    def name(self) -> str:
+        """The path without its indices, which the instances of one declaration share."""
+        return re.sub(r"\[[\d:]+\]", "", self.path)
+
+
+def named(state: Iterable[Register], names: Collection[str]) -> set[Register]:
+    """The registers with exactly these names. Each name has to be that of some register."""
+    found = {register for register in state if register.name in names}
+    if unknown := set(names) - {register.name for register in found}:
+        raise LookupError(f"the design has no register {', '.join(sorted(unknown))}")
+    return found
 
 
 def registers(top: str, sources: Iterable[Path]) -> list[Register]:

@@ -7,15 +7,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-from kleinian_builder.packages import converter_package
-from kleinian_builder.toolchain import ROOT, RTL, tool_environment
+from kleinian_builder.generate import converter_sources
+from kleinian_builder.toolchain import ROOT, tool_environment
 from kleinian_model import converter
 from kleinian_model.profiles import Build, make_build
 
 
 def route(build: Build) -> None:
     directory = ROOT / "build/converter" / build.name
-    sources = [*converter_package.write(build, directory), *sorted(RTL.glob("converter/*.sv"))]
+    sources = converter_sources(build, directory)
     files = " ".join(os.path.relpath(source, directory) for source in sources)
     script = f"read_slang --top kln_converter {files}; synth_ecp5 -nowidelut -json netlist.json"
     synthesis = ["yosys", "-q", "-p", script]

@@ -16,7 +16,10 @@ class Cycles(NamedTuple):
 def mean_cycles(
     curve: str, profile: str, overrides: Mapping[str, str | int], method: str, samples: int
 ) -> Cycles:
-    """One request at a time, on seeded scalars and points. Each result is checked."""
+    """One request at a time, on seeded scalars and points. Each result is checked.
+
+    The first request after a reset may wait for the core to finish wiping, so it is not counted.
+    """
     rng, library = random.Random(0), kleinian.software()
     order = kleinian.Curve(curve).order
     requests = [
@@ -25,6 +28,7 @@ def mean_cycles(
     ]
     timings = []
     with kleinian.simulator(curve, profile, overrides) as core:
+        core.mul(curve, *requests[0], method)
         products = core.mul_many(curve, requests, method, queue=1)
         for (k, point), product in zip(requests, products, strict=True):
             if isinstance(product, kleinian.InputError):

@@ -10,9 +10,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from kleinian_model.clocks import clocks
 from kleinian_model.profiles import Build
 
-from .. import register_map
+from .. import contracts, register_map
 from ..generate import generate
 from ..toolchain import ROOT
+from .crossings import CONVERTER, CROSSINGS
 from .folder import write_folder
 
 _PREFIX = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,31}")
@@ -39,7 +40,8 @@ def export_core(build: Build, directory: Path, prefix: str = "kln", bus: str = "
 def _files(build: Build, top: str) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        sources = _used_by(top, {path.stem: _read(path) for path in generate(build, scratch)})
+        design = {path.stem: contracts.removed(_read(path)) for path in generate(build, scratch)}
+        sources = _used_by(top, design)
         listings = {f"rom/{path.name}": _read(path) for path in sorted(scratch.glob("*.lst"))}
         header = _read(register_map.write_header(scratch))
     rtl = {f"rtl/{module}.sv": text for module, text in sources.items()}
@@ -47,6 +49,8 @@ def _files(build: Build, top: str) -> dict[str, str]:
         "build": build,
         "parameters": asdict(build.parameters),
         "clocks": clocks(build),
+        "converter": CONVERTER,
+        "crossings": CROSSINGS,
         "top": top,
         "sources": list(rtl),
         "registers": register_map.tables(),

@@ -11,7 +11,7 @@ class Board : public Clocked {
   public:
     explicit Board(uint32_t seed) : Clocked(seed) {
         top.uart_rx_i = 1;
-        reset(4);
+        power_up();
     }
 
     // The time of one byte, in which `byte` is sent unless it is negative. Returns the byte that

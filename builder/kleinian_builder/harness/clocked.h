@@ -3,6 +3,7 @@
 #define KLN_MODEL_CLOCKED_H
 
 #include <cstdint>
+#include <cstdlib>
 
 #include "Vtop.h"
 #include "verilated.h"
@@ -17,6 +18,17 @@ class Clocked {
     ~Clocked() {
         Verilated::threadContextp(&context_);
         top.final();
+    }
+
+    // The first reset. Before it the state is random, and no contract holds. A broken contract ends
+    // the process, so they are checked only for those who ask.
+    void power_up() {
+        reset(4);
+        check_contracts(std::getenv("KLEINIAN_CONTRACTS"));
+    }
+
+    void check_contracts(bool wanted) {
+        context_.assertOn(wanted);
     }
 
     void reset(unsigned length) {
@@ -52,6 +64,7 @@ class Clocked {
     struct Context : VerilatedContext {
         explicit Context(uint32_t seed) {
             threads(1);
+            assertOn(false);
             randReset(2);
             randSeed(static_cast<int>(seed % INT32_MAX) + 1);
         }

@@ -7,7 +7,7 @@
 
 namespace {
 
-constexpr unsigned kResetCycles = 4, kAccessCycles = 1 << 16, kWaitCycles = 1 << 12;
+constexpr unsigned kAccessCycles = 1 << 16, kWaitCycles = 1 << 12;
 constexpr uint32_t kWaits = 1 << 14;
 constexpr uint64_t kNever = UINT64_MAX;
 
@@ -18,7 +18,7 @@ class Core : public Clocked {
         top.s_axil_awprot = top.s_axil_arprot = 0;
         top.s_axil_wstrb = 0xf;
         top.s_axil_bready = top.s_axil_rready = 1;
-        reset(kResetCycles);
+        power_up();
     }
 
     // One of `outgoing` and `incoming` is null. Each word is offered as soon as the slave has taken

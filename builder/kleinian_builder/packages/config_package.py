@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from kleinian_model.commands import Command, Error, Operand, ScalarMode
+from kleinian_model.datapath import bits_for
 from kleinian_model.profiles import Build
 
 from . import systemverilog as sv
@@ -14,6 +15,7 @@ def write(build: Build, directory: Path) -> list[Path]:
         sv.integer("Words", build.words),
         sv.integer("ScalarBits", build.scalar_bits),
         sv.integer("OperandLatency", build.operand_latency),
+        sv.integer("TagBits", bits_for(build.parameters.queue // build.parameters.cores)),
         sv.flag("HasConverter", build.has_converter),
         sv.enum("command", Command, 4),
         sv.enum("error", Error, 4),

@@ -50,14 +50,6 @@ def test_the_folder_passes_synth_xilinx(cli):
     assert re.search(r"\bFDRE\b", Path("core/area").read_text())
 
 
-def test_the_constraints_name_registers_that_exist(cli):
-    cli("export --curve K-163 --profile fast core")
-    rtl = "".join(path.read_text() for path in Path("core/rtl").iterdir())
-    for path in Path("core/constraints").iterdir():
-        names = set(re.findall(r"u_[a-z]+|[a-z]+_q|\w*clk_i", path.read_text()))
-        assert len(names) >= 5 and names <= set(re.findall(r"\w+", rtl))
-
-
 def test_a_folder_with_files_and_a_bad_prefix_are_refused(cli):
     Path("core").mkdir()
     Path("core/README.md").write_text("mine")

@@ -7,37 +7,15 @@
 // It reports the command and the scalar mode where the cycle count belongs.
 module kln_engine
   import kln_config_pkg::*;
-  import kln_bus_pkg::ScalarCounts;
+  import kln_engine_pkg::*;
+  import kln_layout_pkg::ScalarCounts;
 (
     input logic clk_i,
     input logic rst_i,
     input logic conv_clk_i,
 
-    input  logic abort_i,
-    output logic idle_o,
-
-    input  logic        scalar_valid_i,
-    output logic        scalar_ready_o,
-    input  logic [31:0] scalar_word_i,
-    input  logic [ 1:0] scalar_mode_i,
-
-    input  logic       start_valid_i,
-    output logic       start_ready_o,
-    input  logic [3:0] start_command_i,
-
-    output logic         operand_read_o,
-    output logic [  2:0] operand_index_o,
-    input  logic [M-1:0] operand_i,
-    input  logic         operand_wide_i,
-
-    output logic         result_write_o,
-    output logic         result_index_o,
-    output logic [M-1:0] result_o,
-
-    output logic        done_o,
-    output logic [ 3:0] error_o,
-    output logic        infinity_o,
-    output logic [31:0] engine_cycles_o
+    input  to_engine_t   queue_i,
+    output from_engine_t queue_o
 );
   localparam int Pause = 100;  // long enough for the host to fill the queue
   localparam int FirstWrite = 5 * OperandLatency + 1 + Pause;
@@ -48,50 +26,67 @@ module kln_engine
   logic [32*Words-1:0] scalar_q;
   logic [1:0][M-1:0] sum_q;
   int words_q, time_q;
-  logic ticking;
+  tag_t tag_q;
+  logic ticking, second;
 
-  assign idle_o = !running_q;
-  assign start_ready_o = !running_q;
-  assign scalar_ready_o = words_q < Words;
   assign ticking = running_q && scalars_due_q == 0;
+  assign second = time_q != FirstWrite;
 
-  assign operand_read_o = ticking && time_q < 5 * OperandLatency && time_q % OperandLatency == 0;
-  assign operand_index_o = 3'(time_q / OperandLatency);
-  assign result_index_o = time_q != FirstWrite;
-  assign result_write_o = ticking && time_q inside {FirstWrite, FirstWrite + OperandLatency};
-  assign result_o = sum_q[result_index_o];
-  assign done_o = ticking && time_q == FirstWrite + 2 * OperandLatency;
-  assign error_o = wide_q ? ErrorRange : sum_q[1] == '0 ? ErrorFault : ErrorNone;
-  assign infinity_o = sum_q[0] == '0;
-  assign engine_cycles_o = 32'({used_mode_q, command_q});
+  assign queue_o = '{
+          idle: !running_q,
+          request_ready: !running_q,
+          scalar_ready: words_q < Words,
+          fetch: '{
+              valid: ticking && time_q < 5 * OperandLatency && time_q % OperandLatency == 0,
+              tag: tag_q,
+              index: 3'(time_q / OperandLatency)
+          },
+          element: '{
+              valid: ticking && time_q inside {FirstWrite, FirstWrite + OperandLatency},
+              tag: tag_q,
+              index: second,
+              value: sum_q[second]
+          },
+          result: '{
+              valid: ticking && time_q == FirstWrite + 2 * OperandLatency,
+              tag: tag_q,
+              error: wide_q ? ErrorRange : sum_q[1] == '0 ? ErrorFault : ErrorNone,
+              kind: sum_q[0] == '0 ? KindInfinity : KindPoint,
+              cycles: 32'({used_mode_q, command_q})
+          }
+      };
 
   always_ff @(posedge clk_i) begin
-    if (scalar_valid_i && scalar_ready_o) begin
-      scalar_q <= (32 * Words)'({scalar_q, scalar_word_i});
-      mode_q   <= scalar_mode_i;
-      words_q  <= words_q + 1;
-    end
-    if (start_valid_i && start_ready_o) begin
-      {running_q, wide_q, sum_q, used_mode_q, time_q} <= '0;
-      running_q <= 1'b1;
-      command_q <= start_command_i;
-      scalars_due_q <= ScalarCounts[start_command_i];
-    end
-    if (running_q && !ticking && !scalar_ready_o) begin
-      sum_q[scalars_due_q!=ScalarCounts[command_q]] <= scalar_q[M-1:0];
-      used_mode_q <= mode_q;
-      scalars_due_q <= scalars_due_q - 1'b1;
-      words_q <= 0;
-    end
-    if (ticking) time_q <= time_q + 1;
-    for (int i = 0; i < 5; i++) begin
-      if (ticking && time_q == (i + 1) * OperandLatency) begin
-        sum_q[i%2==1||i==4] <= sum_q[i%2==1||i==4] ^ operand_i;
-        wide_q <= wide_q || operand_wide_i;
+    if (rst_i || queue_i.cancel) begin
+      {running_q, words_q} <= '0;
+    end else begin
+      if (queue_i.scalar.valid && queue_o.scalar_ready) begin
+        scalar_q <= (32 * Words)'({scalar_q, queue_i.scalar.word});
+        mode_q   <= queue_i.scalar.mode;
+        words_q  <= words_q + 1;
       end
+      if (queue_i.request.valid && queue_o.request_ready) begin
+        {wide_q, sum_q, used_mode_q, time_q} <= '0;
+        running_q <= 1'b1;
+        tag_q <= queue_i.request.tag;
+        command_q <= queue_i.request.command;
+        scalars_due_q <= ScalarCounts[queue_i.request.command];
+      end
+      if (running_q && !ticking && !queue_o.scalar_ready) begin
+        sum_q[scalars_due_q!=ScalarCounts[command_q]] <= scalar_q[M-1:0];
+        used_mode_q <= mode_q;
+        scalars_due_q <= scalars_due_q - 1'b1;
+        words_q <= 0;
+      end
+      if (ticking) time_q <= time_q + 1;
+      for (int i = 0; i < 5; i++) begin
+        if (ticking && time_q == (i + 1) * OperandLatency) begin
+          sum_q[i%2==1||i==4] <= sum_q[i%2==1||i==4] ^ queue_i.operand.value;
+          wide_q <= wide_q || queue_i.operand.too_wide;
+        end
+      end
+      if (queue_o.result.valid) running_q <= 1'b0;
     end
-    if (done_o) running_q <= 1'b0;
-    if (rst_i || abort_i) {running_q, words_q} <= '0;
   end
 
   logic unused;

@@ -1,5 +1,6 @@
-// Hands words to another clock domain, one at a time, by a two-phase handshake. A word rests in
-// one register from before its request is seen until after it is taken, and is then erased.
+// Hands words to another clock domain, one at a time, by a two-phase handshake. sent_q toggles for
+// each word, and taken_q follows it. The word itself needs no synchroniser: it stays in held_q from
+// before the toggle arrives until the answer is back. Then it is erased.
 module kln_word_crossing #(
     parameter int Bits = 32
 ) (

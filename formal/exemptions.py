@@ -1,0 +1,164 @@
+"""The registers that a proof leaves out of its claim about all registers.
+
+Each is named by its whole path, without indices, and each path has to exist in the build at hand.
+So a new register falls under the claim until someone lists it here, and so does a renamed one.
+"""
+
+from kleinian_builder.packages.layout_package import has_wide_stores
+from kleinian_model.commands import Command
+from kleinian_model.profiles import Build
+
+_QUEUE = "u_core.u_queue"
+_LANE = f"{_QUEUE}.gen_lane.u_lane"
+_WIDE, _SERIAL = f"{_LANE}.gen_wide.u_store", f"{_LANE}.gen_serial.u_store"
+_ENGINE = "u_core.gen_engine.u_engine"
+_ROWS = "u_scalars.gen_converter.gen_rows.u_rows"
+_WINDOW, _BLOCK = "gen_window.u_recoder", "gen_block.u_recoder"
+_TERM = "empty negative b a"  # all but `last`
+_SHARE = "minus_x plus_y quotient_x quotient_y"
+
+
+def _in(scope: str, names: str | list[str]) -> list[str]:
+    return [f"{scope}.{name}" for name in (names.split() if isinstance(names, str) else names)]
+
+
+# ---- What may differ between two copies of the design. Everything else is proved to agree.
+
+
+def secret_on_the_way_in(build: Build) -> list[str]:
+    """Below kln_top: what a scalar or BLIND reaches on its way to the engine."""
+    paths = [
+        "u_port.wdata_q",
+        "u_core.u_registers.access_q.data",
+        *_in(f"{_QUEUE}.u_request_port", "data_q flaw_q"),
+        f"{_LANE}.write_q.data",
+        *_in(f"{_LANE}.u_scalars", "u_ram.words u_ram.read_data_o data_q"),
+    ]
+    if has_wide_stores(build):
+        return paths + _in(_WIDE, "gen_operand.u_ram.words operand_o.value operand_o.too_wide")
+    return paths + _in(_SERIAL, "u_operands.words u_operands.read_data_o shift_q too_wide_q")
+
+
+def secret_in_the_core(build: Build) -> list[str]:
+    """Below kln_top: what a scalar, a point or BLIND reaches, the converter aside."""
+    # The result, the outcome, and what decides whether the result may be read and is kept.
+    paths = [
+        *_in("u_core.u_registers", "answer_o.data error_o"),
+        *_in(f"{_LANE}.u_ring", "error_q kind_q good_o"),
+    ]
+    if has_wide_stores(build):
+        paths += _in(_WIDE, "element_q writing_q choice_q chosen_q")
+        paths += _in(f"{_WIDE}.gen_result.u_ram", "words read_data_o")
+    else:
+        paths += _in(_SERIAL, "u_results.words u_results.read_data_o reading_q read_data_o")
+    return secret_on_the_way_in(build) + paths + _in(_ENGINE, _secret_in_the_engine(build))
+
+
+def alike_at_power_up() -> list[str]:
+    """Of those, the ones that steer the cycle of the reset itself. No secret is in them yet."""
+    return [
+        *_in(f"{_QUEUE}.u_request_port", "data_q flaw_q"),
+        "u_core.u_registers.access_q.data",
+        *_in(_ENGINE, ["u_outcome.flag_o", *_secret_in_the_term_issue()]),
+    ]
+
+
+def _secret_in_the_engine(build: Build) -> list[str]:
+    paths = [
+        *_in("u_outcome", "flag_o range_q off_curve_q subgroup_q fault_q infinity_q"),
+        *_in("u_outcome.u_tester", "any_q parity_q"),
+        "u_scalars.u_feeder.previous_q",
+        *_secret_in_the_term_issue(),
+        *_in("u_fap", _secret_in_the_datapath(build)),
+    ]
+    if Command.ROWS in build.commands:
+        paths += _in(f"{_ROWS}.gen_row", "count_q u_ram.words u_ram.fetched_q")
+        paths += _in(f"{_ROWS}.out_term_o", f"last {_TERM}")
+    if build.normal_basis:
+        paths += _in("u_transfer.gen_converted.u_converter", "bits_q add_q row_q value_o")
+    return paths
+
+
+def _secret_in_the_term_issue() -> list[str]:
+    names = ["position_q", "last_bit_o", *_in("head_q", _TERM)]
+    return _in("u_scalars.u_issue", names + _in("stages_o", "valid negative b gap"))
+
+
+def _secret_in_the_datapath(build: Build) -> list[str]:
+    stride = "gen_rotator.step_q" if build.normal_basis else "gen_squarers.whole_stride_q"
+    paths = [
+        *_in("control_q", "ports.select ports.address banks.enable banks.address frobenius.amount"),
+        *_in("gen_frobenius.u_unit", ["value_o", "remaining_q", "busy_q", stride]),
+        *_register_file(build),
+        *_in("u_multiplier", _values_in_the_multiplier(build)),
+    ]
+    if build.parameters.datapath == "parallel":
+        paths += _in("gen_parallel", "a_q b_q accumulator_q")
+    return paths
+
+
+def _register_file(build: Build) -> list[str]:
+    if build.parameters.datapath == "parallel":
+        return ["gen_bank.u_bank.gen_distributed.u_ram.words"]
+    return _in("gen_bank.u_bank.gen_block.u_ram", "words read_data_o")
+
+
+def _values_in_the_multiplier(build: Build) -> list[str]:
+    if build.normal_basis:
+        return _in("gen_massey_omura.u_multiplier", "a_q b_q groups_q product_q")
+    if build.parameters.multiplier == "digit_serial":
+        return _in("gen_serial.u_multiplier", "a_q b_q product_o")
+    down = ".gen_split.u_parts"  # the proofs' toy curve has three levels
+    names = ["a_q", "b_q", "product_o", f"u_array{down}.product_o"]
+    names += _in(f"u_array{down * 3}.gen_leaves", "a_q b_q")
+    return _in("gen_karatsuba.u_multiplier", names)
+
+
+def secret_in_the_converter() -> list[str]:
+    """Below kln_converter with the window recoder: what a scalar reaches."""
+    reducer = ["word_q", "address_q", "quotient_x_q", "quotient_y_q"]
+    reducer += _in("fetched_q", _SHARE) + _in("share_q", _SHARE)
+    recoder = "zeros_q any_digit_q digit_q.negative digit_q.b hit_q may_stop_q was_stopped_q"
+    recoder += " a_q index_q carry_o next_carry_q u_x_fits.uniform_q u_y_fits.uniform_q"
+    expander = [
+        *_in("u_reducer", reducer),
+        *_in("u_remainder", "x_o y_o"),
+        *_in(_WINDOW, recoder),
+        *_in(f"{_WINDOW}.term_q", _TERM),
+        *_in(f"{_WINDOW}.u_tail", "fetched_q slots_q base_q"),
+        *_in("term_o", _TERM),
+    ]
+    buffer = _in("u_buffer", "u_ram.words u_ram.fetched_q entry_o")
+    return ["u_words.held_q", *_in("u_expander", expander), *buffer]
+
+
+# ---- What need not be zero when there is no work. Everything else is proved to be.
+
+
+def kept_by_the_engine(build: Build) -> list[str]:
+    """Below kln_engine, the converter and the instruction words aside."""
+    paths = [
+        *("accepting_q", "tag_q", "u_scalars.from_bits_q", "u_fap.multiplier_clear_q"),
+        "u_transfer.coordinate_q",
+        *_in("u_sequencer", "pc_q link_q pause_q"),
+        # The sequencer's proof shows that these are back at their first values.
+        *_in("u_scalars.u_feeder", "index_q"),
+        *_in("u_fap", _register_file(build)),
+    ]
+    if Command.ROWS in build.commands:
+        paths.append("u_scalars.gen_converter.gen_rows.from_rows_q")
+        paths += _in(_ROWS, "state_q out_term_o.last out_term_o.empty")
+    if build.normal_basis:
+        # The converter steps through a ROM, whatever the value.
+        paths += _in("u_transfer.gen_converted", "index_q u_converter.address_q u_converter.row_q")
+    return paths
+
+
+def kept_by_the_expander(build: Build) -> list[str]:
+    """Below kln_expander. Each of these comes to rest at a constant."""
+    paths = ["restart_q", *_in("u_reducer", "row_q address_q scanning_q")]
+    if build.parameters.recoder == "block":
+        return [*paths, f"{_BLOCK}.u_table.fetched_q"]
+    return paths + _in(
+        _WINDOW, "u_tail.fetched_q term_q.empty u_x_fits.uniform_q u_y_fits.uniform_q"
+    )
