@@ -10,7 +10,7 @@ import markdown
 import pytest
 from kleinian_builder.toolchain import ROOT
 
-PAGES = [*ROOT.glob("README.md"), *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*ROOT.glob("*.md"), ROOT / "compat/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 GENERATED = {"kln_registers.h", "NAME_core.h", "NAME_registers.h"}
 
 
