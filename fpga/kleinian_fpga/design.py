@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from kleinian_builder import contracts
 from kleinian_builder.generate import generate
 from kleinian_builder.packages import systemverilog as sv
 from kleinian_builder.toolchain import cache_directory
@@ -30,7 +31,10 @@ class Design:
         return round(self.core.mhz * 1e6 / BAUD)
 
     def write_sources(self) -> list[Path]:
-        """Copies the sources into the folder, so that no path of the checkout steers the tools."""
+        """Copies the sources into the folder, less their contracts.
+
+        So neither a path of the checkout nor an edit of an assertion steers the tools.
+        """
         folder = self.directory / "src"
         shutil.rmtree(folder, ignore_errors=True)
         paths = [
@@ -39,9 +43,9 @@ class Design:
             FPGA / "rtl/kln_pll.sv",
             FPGA / "rtl/kln_board.sv",
         ]
-        return [
-            path if path.parent == folder else Path(shutil.copy(path, folder)) for path in paths
-        ]
+        for path in paths:
+            (folder / path.name).write_text(contracts.removed(path.read_text()))
+        return [folder / path.name for path in paths]
 
     def write_pll(self) -> Path:
         return Path(
