@@ -80,14 +80,18 @@ module kln_converter
   );
 
 `ifdef KLN_CONTRACTS
-  // While busy_o is high, one domain may have been reset and the other not yet.
+  // Nothing holds before the first reset, nor while busy_o is high: then one domain may have been
+  // reset and the other not yet.
+  bit was_reset_q;
   int terms_q;  // of the scalar that is being converted
+
+  always_ff @(posedge clk_i) if (rst_i) was_reset_q <= 1'b1;
 
   always_ff @(posedge conv_clk_i) begin
     if (conv_rst) terms_q <= 0;
     else if (push) terms_q <= term.last ? 0 : terms_q + 1;
 
-    if (!rst_i && !busy_o && push) begin
+    if (was_reset_q && !busy_o && push) begin
       AtMostMaxTermsForAScalar : assert (terms_q < MaxTerms);
       PushOnlyIntoAnErasedEntry : assert (u_buffer.u_ram.words[u_buffer.address] == '0);
     end

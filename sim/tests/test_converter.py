@@ -30,21 +30,15 @@ class Converter:
     async def start(self, period=CORE_PERIOD):
         dut = self.dut
         dut.flush_i.value = dut.scalar_valid_i.value = dut.term_ready_i.value = 0
-        dut.rst_i.value = 1  # from the start, since no contract holds in the random state before
-        Clock(dut.clk_i, CORE_PERIOD, "ps", impl="gpi").start(start_high=False)
-        Clock(dut.conv_clk_i, period, "ps", impl="gpi").start(start_high=False)
-        await self.release(dut.rst_i)
+        Clock(dut.clk_i, CORE_PERIOD, "ps", impl="gpi").start()
+        Clock(dut.conv_clk_i, period, "ps", impl="gpi").start()
+        await self.pulse(dut.rst_i)
         return self
 
     async def pulse(self, signal):
         await FallingEdge(self.dut.clk_i)
         self.dut.scalar_valid_i.value = 0
         signal.value = 1
-        await self.release(signal)
-
-    async def release(self, signal):
-        """After one edge of the clock. Returns when the converter is clean."""
-        await RisingEdge(self.dut.clk_i)
         await FallingEdge(self.dut.clk_i)
         signal.value = 0
         assert self.dut.busy_o.value and not self.dut.term_valid_o.value
