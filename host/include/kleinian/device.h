@@ -5,10 +5,12 @@
  *
  * The queue has one owner at a time: the thread that submitted the pending requests. On Linux,
  * threads take turns. Another thread's submit or engine call waits until the queue is empty, or
- * gives KLN_ERR_BUSY once the owner has made no call for 3 seconds. For a thread that has submitted
- * since the device was set up, ready, collect and abort concern its own requests alone. A thread
- * that never submits acts for the owner in those three, so that one thread can feed the queue and
- * another drain it. Setting up and closing take no turn.
+ * gives KLN_ERR_BUSY once the owner has made no call for 3 seconds. A thread with no request of its
+ * own acts for the owner in ready, collect and abort, unless it may still expect a result: because
+ * its last submit found no turn or came before a fork, or another thread aborted or adopted its
+ * requests. A program whose threads share the queue under a lock of its own calls kln_device_adopt
+ * after taking that lock. Setting up and closing take no turn. No call is a cancellation point, or
+ * safe in a signal handler.
  *
  * Elsewhere the driver knows no threads. A call that arrives during another, as from an interrupt
  * handler, gives KLN_ERR_BUSY; tasks that share a device need a lock from submit to collect.
@@ -94,7 +96,8 @@ KLN_API kln_status kln_device_submit_double_mul(kln_device *device, const kln_cu
                                                 const uint8_t *v, size_t v_len, const kln_point *q,
                                                 const char *method);
 
-/* Requests submitted and not yet collected; 0 for any thread but their owner. */
+/* Requests submitted and not yet collected. If they are another thread's, the answer is at most
+ * info.depth - 1, and 0 for a thread that has ever submitted to this device. */
 KLN_API size_t kln_device_pending(const kln_device *device);
 
 /* Whether a collect would return without waiting, be it with a result or with a failure. */
@@ -106,7 +109,8 @@ KLN_API bool kln_device_ready(kln_device *device);
  * other pending requests are lost, and their collects give KLN_ERR_ABORTED. Later ones work. */
 KLN_API kln_status kln_device_collect(kln_device *device, kln_point *out, kln_timing *timing);
 
-/* Drops every pending request, and has the core wipe them. No collect is owed afterwards. */
+/* Drops every pending request, and has the core wipe them. No collect is owed afterwards.
+ * KLN_ERR_BUSY if this thread may not act for their owner. */
 KLN_API kln_status kln_device_abort(kln_device *device);
 
 /* Makes this thread the owner of the pending requests: for a task that moves between threads, or to

@@ -41,7 +41,7 @@ size_t kln_device_pending(const kln_device *device) {
 }
 
 bool kln_device_ready(kln_device *device) {
-    if (!device || kln_turn_begin(device, KLN_TO_END))
+    if (!device || kln_turn_begin(device, KLN_TO_LOOK))
         return true;
     bool ready = kln_queue_ready(device);
     kln_turn_end(device);
@@ -49,16 +49,12 @@ bool kln_device_ready(kln_device *device) {
 }
 
 kln_status kln_device_collect(kln_device *device, kln_point *out, kln_timing *timing) {
-    kln_status status = device && out ? kln_turn_begin(device, KLN_TO_END) : KLN_ERR_ARGUMENT;
+    kln_status status = device && out ? kln_turn_begin(device, KLN_TO_COLLECT) : KLN_ERR_ARGUMENT;
     return status ? status : end_turn(device, kln_queue_collect(device, out, timing));
 }
 
 kln_status kln_device_abort(kln_device *device) {
-    if (!device)
-        return KLN_ERR_ARGUMENT;
-    kln_status status = kln_turn_begin(device, KLN_TO_END);
-    if (status == KLN_ERR_ARGUMENT)
-        return KLN_OK; /* this thread has no request to drop */
+    kln_status status = device ? kln_turn_begin(device, KLN_TO_ABORT) : KLN_ERR_ARGUMENT;
     return status ? status : end_turn(device, kln_queue_abort(device));
 }
 

@@ -15,7 +15,7 @@
 #include <pthread.h>
 #include <time.h>
 
-enum { OWNER_PATIENCE_MS = 3000 };
+enum { OWNER_PATIENCE_MS = 3000, MAX_DEBTS = 64 };
 
 /* Threads and set-ups draw their numbers from one counter. So a comparison tells whether a thread
  * or a device dates from before the last fork, with no list of either. */
@@ -34,6 +34,28 @@ static pthread_cond_t call_ended;
 static uint32_t last_number, last_before_fork;
 static _Thread_local uint32_t this_thread;
 static _Thread_local uint32_t last_at_submit; /* last_number at this thread's latest submit */
+static _Thread_local bool submit_in_vain;     /* it found no turn, or came before a fork */
+
+/* A thread whose requests another has aborted or adopted may still come to collect them, and must
+ * not be given a third thread's. It may also never come, so a new debt replaces the oldest. */
+typedef struct debt {
+    uint32_t set_up, thread, collects;
+} debt;
+static debt debts[MAX_DEBTS];
+static unsigned oldest_debt;
+
+/* A thread that was cancelled in its turn, or while it waited for one, would block all others. */
+static _Thread_local int cancel_holds, cancel_state;
+
+static void hold_off_cancellation(void) {
+    if (!cancel_holds++)
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+}
+
+static void allow_cancellation(void) {
+    if (!--cancel_holds)
+        pthread_setcancelstate(cancel_state, NULL);
+}
 
 /* In the child of a fork, the lock may be held by a thread that is gone. */
 static void start_process(void) {
@@ -45,6 +67,7 @@ static void start_process(void) {
     pthread_mutex_init(&lock, NULL);
     last_before_fork = last_number;
     this_thread = 0;
+    submit_in_vain = last_at_submit != 0;
 }
 
 static void start_once(void) {
@@ -80,9 +103,23 @@ static bool held_by_another(const kln_device *device, const turns *state) {
     return !inherited(state) && kln_queue_pending(device) && state->owner != this_thread;
 }
 
-/* A thread that submits would take the owner's results for its own. */
-static bool acts_for_owner(const turns *state) {
-    return last_at_submit < state->set_up;
+static debt *debt_to(uint32_t thread, const turns *state) {
+    for (debt *entry = debts; entry < debts + MAX_DEBTS; entry++)
+        if (entry->thread == thread && entry->set_up == state->set_up)
+            return entry;
+    return NULL;
+}
+
+/* The pending requests are about to be aborted or adopted by this thread. */
+static void take_over(const kln_device *device, const turns *state) {
+    if (!held_by_another(device, state))
+        return;
+    debt *entry = debt_to(state->owner, state);
+    if (!entry) {
+        entry = &debts[oldest_debt++ % MAX_DEBTS];
+        *entry = (debt){state->set_up, state->owner, 0};
+    }
+    entry->collects += (uint32_t)kln_queue_pending(device);
 }
 
 /* False if the owner has made no call for too long: it may be gone, or waiting for this thread. */
@@ -103,18 +140,42 @@ static kln_status admit(const kln_device *device, turns *state, kln_purpose purp
     await_other_caller(state);
     if (state->caller == this_thread)
         return KLN_ERR_BUSY;
-    if (purpose == KLN_TO_END)
-        return held_by_another(device, state) && !acts_for_owner(state) ? KLN_ERR_ARGUMENT : KLN_OK;
-    if (purpose == KLN_TO_SUBMIT)
+    debt *entry = debt_to(this_thread, state);
+    bool owed = entry && entry->collects;
+    /* A thread that has no request, and can expect no result, can only mean the owner's. */
+    bool shut_out = held_by_another(device, state) && (owed || submit_in_vain);
+    switch (purpose) {
+    case KLN_TO_LOOK:
+        return shut_out ? KLN_ERR_BUSY : KLN_OK;
+    case KLN_TO_COLLECT:
+        if (owed && (shut_out || !kln_queue_pending(device)))
+            entry->collects--; /* paid with an error */
+        return shut_out ? KLN_ERR_ARGUMENT : KLN_OK;
+    case KLN_TO_ABORT:
+    case KLN_TO_ADOPT:
+        if (shut_out && purpose == KLN_TO_ABORT)
+            return KLN_ERR_BUSY;
+        if (owed)
+            entry->collects = 0;
+        submit_in_vain = false;
+        take_over(device, state);
+        break;
+    case KLN_TO_SUBMIT:
         last_at_submit = last_number;
-    if (purpose != KLN_TO_ADOPT && !await_empty_queue(device, state))
-        return KLN_ERR_BUSY;
+        submit_in_vain = !await_empty_queue(device, state);
+        if (submit_in_vain)
+            return KLN_ERR_BUSY;
+        break;
+    case KLN_TO_RUN:
+        if (!await_empty_queue(device, state))
+            return KLN_ERR_BUSY;
+    }
     state->owner = this_thread;
     return KLN_OK;
 }
 
 /* What the parent had pending stays the parent's. */
-static kln_status reconnect(kln_device *device) {
+static kln_status reconnect(kln_device *device, kln_purpose purpose) {
     device->queued = device->lost = 0;
     device->needs_abort = false;
     const kln_device_ops *ops = kln_ops_of(device);
@@ -124,7 +185,9 @@ static kln_status reconnect(kln_device *device) {
         return status;
     }
     turns *state = lock_turns(device);
-    state->set_up = last_before_fork + 1; /* so that any submit in this process is later */
+    state->set_up = ++last_number;
+    if (purpose == KLN_TO_SUBMIT)
+        last_at_submit = last_number;
     pthread_mutex_unlock(&lock);
     return KLN_OK;
 }
@@ -136,13 +199,16 @@ void kln_turns_set_up(kln_device *device) {
 }
 
 kln_status kln_turn_begin(kln_device *device, kln_purpose purpose) {
+    hold_off_cancellation();
     turns *state = lock_turns(device);
     kln_status status = admit(device, state, purpose);
     if (!status)
         state->caller = this_thread;
     bool must_reconnect = !status && inherited(state);
     pthread_mutex_unlock(&lock);
-    return must_reconnect ? reconnect(device) : status;
+    if (status)
+        allow_cancellation();
+    return must_reconnect ? reconnect(device, purpose) : status;
 }
 
 void kln_turn_end(kln_device *device) {
@@ -151,15 +217,29 @@ void kln_turn_end(kln_device *device) {
     state->left_at = now_ms();
     pthread_cond_broadcast(&call_ended);
     pthread_mutex_unlock(&lock);
+    allow_cancellation();
 }
 
-/* A thread that is about to submit for the first time looks like one that acts for the owner. If it
- * saw a full queue here, it would collect. */
+/* Programs decide by this count whether to collect. A thread that submits must not be led to take
+ * another's result, so it sees only its own requests. One that has not submitted may be there to
+ * drain the queue, or be about to submit "while there is room": it sees them all, but never a full
+ * queue. */
+static size_t pending_as_seen(const kln_device *device, const turns *state) {
+    size_t pending = kln_queue_pending(device);
+    if (state->owner == this_thread)
+        return pending;
+    if (!held_by_another(device, state) || last_at_submit >= state->set_up)
+        return 0;
+    return pending < device->info.depth ? pending : device->info.depth - 1;
+}
+
 size_t kln_turn_pending(const kln_device *device) {
+    hold_off_cancellation();
     const turns *state = lock_turns(device);
     await_other_caller(state);
-    size_t pending = state->owner == this_thread ? kln_queue_pending(device) : 0;
+    size_t pending = pending_as_seen(device, state);
     pthread_mutex_unlock(&lock);
+    allow_cancellation();
     return pending;
 }
 

@@ -7,19 +7,20 @@
 typedef enum kln_purpose {
     KLN_TO_RUN,    /* requests that are collected before the call returns */
     KLN_TO_SUBMIT, /* a request that stays pending */
-    KLN_TO_END,    /* the pending requests, by a collect or an abort */
+    KLN_TO_LOOK,   /* whether a result is ready */
+    KLN_TO_COLLECT,
+    KLN_TO_ABORT,
     KLN_TO_ADOPT,
 } kln_purpose;
 
 /* For a device that has just been zeroed. */
 void kln_turns_set_up(kln_device *device);
 
-/* With KLN_OK the caller is alone in the driver until kln_turn_end. KLN_TO_END gives
- * KLN_ERR_ARGUMENT if the pending requests are another thread's. */
+/* With KLN_OK the caller is alone in the driver until kln_turn_end. */
 kln_status kln_turn_begin(kln_device *device, kln_purpose purpose);
 void kln_turn_end(kln_device *device);
 
-/* The pending requests that this thread owns. */
+/* kln_device_pending. */
 size_t kln_turn_pending(const kln_device *device);
 
 #endif

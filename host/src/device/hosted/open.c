@@ -161,7 +161,10 @@ kln_status kln_device_open(kln_device **device, const char *address, char *text,
     if (!hosted)
         return kln_explain(message, KLN_ERR_TRANSPORT, "out of memory");
     strcpy(hosted->address, address);
+    int cancel_state; /* a cancelled thread would keep connections_lock, or the port */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     kln_status status = connect_as(&hosted->device, hosted, message);
+    pthread_setcancelstate(cancel_state, NULL);
     if (status) {
         free(hosted);
         return status;
@@ -176,10 +179,13 @@ kln_status kln_device_open(kln_device **device, const char *address, char *text,
 void kln_device_close(kln_device *device) {
     hosted_device *hosted = (hosted_device *)device;
     if (hosted && hosted->connected) {
+        int cancel_state;
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
         /* After an abort that failed, the core may still hold a secret. */
         if (device->queued || device->needs_abort)
             kln_queue_abort(device);
         disconnect(hosted);
+        pthread_setcancelstate(cancel_state, NULL);
     }
     free(hosted);
 }
