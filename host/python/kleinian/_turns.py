@@ -5,18 +5,22 @@ resumed by another thread, or be finalised in the middle of any call. So nobody 
 a thread that wants the queue collects the batch's outcomes on its behalf, and goes on.
 """
 
+import atexit
 import ctypes
 import os
 import threading
 import weakref
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from . import _native
 from ._native import CPoint, CTiming, check, lib
 from .errors import DeviceError
+
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -35,11 +39,17 @@ class Batch:
 
 
 class Turns:
-    """Owns a kln_device. `handle` is null once that is closed."""
+    """Owns a kln_device. `handle` is null once that is closed.
+
+    A turn is a call, and not a context manager: Ctrl-C can come between the steps of one that is
+    written in Python, and would leave the lock held.
+    """
 
     def __init__(self, handle: ctypes.c_void_p) -> None:
         self.handle = handle
-        self._release = weakref.finalize(self, _close, handle)
+        # At exit _close_all does it, and waits for the call of a daemon thread.
+        weakref.finalize(self, _close, handle).atexit = False
+        self._closed = False
         self._reset()
         _all_turns.add(self)
 
@@ -48,35 +58,34 @@ class Turns:
         self._busy = False
         self._holder = Batch()
 
-    @contextmanager
-    def alone(self) -> Iterator[None]:
-        """Keeps other threads out, for a call that does not touch the queue."""
+    def alone(self, action: Callable[[], Result]) -> Result:
+        """Keeps other threads out, for an action that does not touch the queue."""
         with self._lock:
-            if not self.handle:
-                raise DeviceError("the device is closed")
-            yield
+            self._require_open()
+            return action()
 
-    @contextmanager
-    def queue(self, batch: Batch | None = None) -> Iterator[None]:
+    def with_queue(self, action: Callable[[], Result], batch: Batch | None = None) -> Result:
         """The same, with nothing in the core but the requests of `batch`."""
-        with self.alone():
+        with self._lock:
+            self._require_open()
             if self._busy:  # as from a signal handler
                 raise DeviceError("the device is in use: this thread is in another call of it")
             try:
                 self._busy = True
                 check(lib.device_adopt(self.handle))
                 self._hand_over(batch)
-                yield
+                return action()
             finally:
                 self._busy = False
+                if self._closed:
+                    _close(self.handle)
 
     def collect(self, batch: Batch, ticket: Ticket) -> None:
         """Fills in the oldest ticket of a batch, unless another thread has."""
-        with self.alone():
+        with self._lock:
+            self._require_open()
             if batch.in_core and batch.in_core[0] is ticket:
-                with self.queue(batch):
-                    if batch.in_core:
-                        self._collect_oldest(batch)
+                self.with_queue(lambda: self._collect_oldest(batch), batch)
 
     def end(self, batch: Batch) -> None:
         """The garbage collector may call this anywhere, so it never waits. What it cannot drop
@@ -84,15 +93,22 @@ class Turns:
         batch.thread = None
         if self._lock.acquire(blocking=False):
             try:
-                if self._holder is batch and self.handle and not self._busy:
-                    with suppress(DeviceError), self.queue():
-                        pass
+                if self._holder is batch:
+                    with suppress(DeviceError):  # closed, or in another call
+                        self.with_queue(lambda: None)
             finally:
                 self._lock.release()
 
     def close(self) -> None:
+        """A signal handler may call this in the middle of a turn, which then ends first."""
         with self._lock:
-            self._release()
+            self._closed = True
+            if not self._busy:
+                _close(self.handle)
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise DeviceError("the device is closed")
 
     def _hand_over(self, batch: Batch | None) -> None:
         holder, pending = self._holder, lib.device_pending(self.handle)
@@ -113,13 +129,19 @@ class Turns:
         self._holder = batch or Batch()
 
     def _collect_oldest(self, batch: Batch) -> None:
-        ticket = batch.in_core.popleft()
-        ticket.status = lib.device_collect(self.handle, ticket.point, ticket.timing)
+        if batch.in_core:  # _hand_over may have dropped them
+            ticket = batch.in_core.popleft()
+            ticket.status = lib.device_collect(self.handle, ticket.point, ticket.timing)
 
 
 def _close(handle: ctypes.c_void_p) -> None:
     device, handle.value = handle.value, None
     lib.device_close(device)
+
+
+def _close_all() -> None:
+    for turns in list(_all_turns):
+        turns.close()
 
 
 def _start_child() -> None:
@@ -131,3 +153,4 @@ def _start_child() -> None:
 
 _all_turns: weakref.WeakSet[Turns] = weakref.WeakSet()
 os.register_at_fork(after_in_child=_start_child)
+atexit.register(_close_all)

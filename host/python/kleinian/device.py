@@ -77,8 +77,9 @@ class Device(Engine):
         self._turns.close()
 
     def _invoke(self, function: Any, curve: Curve, *arguments: object) -> Any:
-        with self._turns.alone() if function is lib.method_at else self._turns.queue():
-            return function(self._device, curve._handle, *arguments)  # a device is its own engine
+        turn = self._turns.alone if function is lib.method_at else self._turns.with_queue
+        # A device is its own engine.
+        return turn(lambda: function(self._device, curve._handle, *arguments))
 
     def _require_curve(self, curve: Curve) -> None:
         if curve != self.curve:
@@ -102,13 +103,16 @@ class Device(Engine):
         if isinstance(request, InputError):
             return request
         (k, point), ticket = request, Ticket()
+
+        def submit(*operands: object) -> int:
+            status: int = lib.device_submit_mul(self._device, curve._handle, *operands)
+            if not status:
+                batch.in_core.append(ticket)
+            return status
+
         try:
             operands = (*curve._scalar(k), self._operand(curve, point), c_name(method))
-            with self._turns.queue(batch):
-                status = lib.device_submit_mul(self._device, curve._handle, *operands)
-                if not status:
-                    batch.in_core.append(ticket)
-            self._check(status, curve, method)
+            self._check(self._turns.with_queue(lambda: submit(*operands), batch), curve, method)
         except InputError as error:
             return error
         return ticket

@@ -2,6 +2,8 @@
 
 import gc
 import random
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -141,6 +143,34 @@ def test_an_interrupt_in_another_threads_turn_shifts_no_result(core, monkeypatch
     with pytest.raises(kleinian.DeviceError, match="aborted"):
         next(batch)
     assert points(batch_of(core, 21, 22)) == multiples(21, 22)
+
+
+def test_closing_in_the_middle_of_a_call_lets_that_call_end_first(core, monkeypatch):
+    real = lib.mul_base_method
+
+    def closing(*arguments):
+        core.close()  # as a signal handler would
+        return real(*arguments)
+
+    monkeypatch.setattr(lib, "mul_base_method", closing)
+    assert [core.mul("K-163", 7)] == multiples(7)
+    assert not core._device
+
+
+def test_a_program_that_ends_frees_no_device_under_a_daemon_thread():
+    program = """
+import os, threading, time, kleinian
+from kleinian._native import lib
+core, inside, close = kleinian.simulator("K-163"), threading.Event(), lib.device_close
+def slow(*arguments):
+    inside.set(), time.sleep(0.3), inside.clear()
+    return 0
+lib.mul_base_method = slow
+lib.device_close = lambda device: (close(device), os._exit(7 + inside.is_set()))
+threading.Thread(target=core.mul, args=("K-163", 7), daemon=True).start()
+inside.wait()
+"""
+    assert subprocess.run([sys.executable, "-c", program], timeout=120).returncode == 7
 
 
 def test_a_child_gets_a_core_of_its_own_while_another_thread_works(core):
