@@ -95,13 +95,13 @@ class Engine:
         its place. A device holds `queue` requests at once; by default, as many as it can.
 
         Software computes a list or a tuple in batches, on `threads` threads. It reads ahead in
-        any other iterable only if `queue` or `threads` is above 1.
+        any other iterable only if `threads` is above 1; `queue` has no effect there.
         """
         curve = as_curve(curve)
         self._require_method(curve, method)
         together = partial(self._products, curve, c_name(method))
         alone = partial(self._product, curve, method)
-        yield from in_batches(together, alone, requests, queue, threads)
+        yield from in_batches(together, alone, requests, None, threads)
 
     def mul_tau(
         self, curve: Curve | str, r0: int, r1: int, point: Base = None, method: str = "secret"

@@ -91,7 +91,7 @@ def test_a_list_goes_to_the_library_in_batches_and_on_threads(monkeypatch):
     assert sorted(calls) == [30, 70]
 
 
-@pytest.mark.parametrize(("way", "most"), [("stream", 1), ("queue", 5), ("threads", 3 * 4 * 70)])
+@pytest.mark.parametrize(("way", "most"), [("stream", 1), ("queue", 1), ("threads", 3 * 4 * 70)])
 def test_an_endless_stream_is_read_only_as_far_as_was_allowed(way, most):
     counter = itertools.count(1)
     assert next(WAYS[way]((k, None) for k in counter)).point == K163.generator
