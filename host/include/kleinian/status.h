@@ -54,6 +54,7 @@
     X(KLN_ERR_STEP, 47, "the exchange has ended, or is at another step")                           \
     X(KLN_ERR_AES, 48, "AES is missing, or failed")                                                \
     X(KLN_ERR_TOO_LONG, 49, "the message is too long for its hash")                                \
+    X(KLN_ERR_OWN_CERTIFICATE, 50, "the peer has sent this side's own certificate")                \
     /* The device failed. Every status from 64 on is of this kind. */                              \
     X(KLN_ERR_TIMEOUT, 64, "the device did not answer in time")                                    \
     X(KLN_ERR_TRANSPORT, 65, "the link to the device failed")                                      \

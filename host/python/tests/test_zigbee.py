@@ -174,6 +174,15 @@ def test_each_bad_message_has_its_own_error_and_ends_the_exchange():
         assert_ended(side, known)
 
 
+@pytest.mark.parametrize("suite", [1, 2])
+def test_an_echo_of_our_own_messages_is_refused(suite):
+    known = case(suite)
+    side = started(known)
+    with pytest.raises(zigbee.OwnCertificate, match="own certificate"):
+        side.receive(known.own.certificate, side.ephemeral_data)
+    assert_ended(side, known)
+
+
 def test_a_wrong_mac_gives_no_key_and_no_second_try():
     known = case(1)
     for wrong in flipped(known.peer.mac, 15), known.own.mac, b"":

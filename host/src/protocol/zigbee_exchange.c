@@ -133,6 +133,9 @@ static kln_status admit(const kln_curve *curve, kln_zigbee_party *peer,
         return KLN_ERR_ISSUER;
     if (sender && !kln_equal(fields.subject, sender, sizeof fields.subject))
         return KLN_ERR_SUBJECT;
+    /* An echo of our messages would fail at its MAC too, but with less to tell. */
+    if (kln_equal(certificate, identity->certificate, len))
+        return KLN_ERR_OWN_CERTIFICATE;
     kln_copy(peer->subject, fields.subject, sizeof peer->subject);
     return KLN_OK;
 }

@@ -84,32 +84,36 @@ static bool mix(void *context, uint8_t *out, const uint8_t *key, const uint8_t *
     return true;
 }
 
-/* Issues a certificate, and has its holder establish a key with itself. */
+/* Issues two certificates, and has their holders establish a key. */
 static void run_zigbee(kln_engine *engine, const kln_curve *curve) {
     const kln_random random = {fill_secret, NULL};
     const kln_aes aes = {mix, NULL};
     const kln_hash mmo = kln_aes_mmo(&aes);
-    const kln_zigbee_fields fields = {.key_usage = KLN_ZIGBEE_KEY_AGREEMENT};
+    kln_zigbee_fields fields = {.key_usage = KLN_ZIGBEE_KEY_AGREEMENT};
     uint8_t d[KLN_MAX_FIELD_BYTES], r[KLN_MAX_FIELD_BYTES], ca[KLN_ZIGBEE_MAX_POINT_BYTES];
-    uint8_t certificate[KLN_ZIGBEE_MAX_CERTIFICATE_BYTES], digest[KLN_AES_BYTES];
-    size_t n = sizeof d, point_len = sizeof ca, len = sizeof certificate;
+    uint8_t certificates[2][KLN_ZIGBEE_MAX_CERTIFICATE_BYTES], keys[2][KLN_MAX_FIELD_BYTES];
+    size_t n = sizeof d, point_len = sizeof ca, len = sizeof *certificates;
     kln_point q;
     CHECK(kln_keygen(engine, curve, d, &n, &q, &random));
     CHECK(kln_point_encode_on(engine, curve, ca, &point_len, &q, true));
-    CHECK(kln_zigbee_issue(engine, curve, certificate, &len, r, &n, &fields, &q, d, n, &aes,
-                           &random));
-    mmo.digest(mmo.context, digest, certificate, len);
-    CHECK(kln_ecqv_private_key(curve, d, &n, d, n, r, n, digest, sizeof digest));
 
-    const kln_zigbee_identity identity = {&aes, certificate, len, ca,   point_len,
-                                          NULL, d,           n,   NULL, NULL};
+    kln_zigbee_identity identities[2];
     kln_zigbee_exchange sides[2];
     uint8_t data[2][KLN_ZIGBEE_MAX_POINT_BYTES], macs[2][KLN_AES_BYTES], key[KLN_AES_BYTES];
+    for (int i = 0; i < 2; i++) {
+        uint8_t digest[KLN_AES_BYTES];
+        fields.subject[0] = (uint8_t)i;
+        CHECK(kln_zigbee_issue(engine, curve, certificates[i], &len, r, &n, &fields, &q, d, n, &aes,
+                               &random));
+        mmo.digest(mmo.context, digest, certificates[i], len);
+        CHECK(kln_ecqv_private_key(curve, keys[i], &n, d, n, r, n, digest, sizeof digest));
+        identities[i] = (kln_zigbee_identity){&aes, certificates[i], len, ca,   point_len,
+                                              NULL, keys[i],         n,   NULL, NULL};
+        CHECK(kln_zigbee_start(engine, curve, &sides[i], data[i], &point_len, i, &identities[i],
+                               &random));
+    }
     for (int i = 0; i < 2; i++)
-        CHECK(
-            kln_zigbee_start(engine, curve, &sides[i], data[i], &point_len, i, &identity, &random));
-    for (int i = 0; i < 2; i++)
-        CHECK(kln_zigbee_receive(engine, curve, &sides[i], macs[i], certificate, len, data[!i],
+        CHECK(kln_zigbee_receive(engine, curve, &sides[i], macs[i], certificates[!i], len, data[!i],
                                  point_len, NULL));
     require_secret(sides[0].peer_mac, KLN_AES_BYTES); /* so its comparison is watched */
     for (int i = 0; i < 2; i++)

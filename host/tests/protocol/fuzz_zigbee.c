@@ -89,7 +89,8 @@ static void fuzz_exchange(unsigned suite, const uint8_t *certificate, size_t len
     uint8_t mac[KLN_AES_BYTES] = {0}, key[KLN_AES_BYTES] = {0};
     bool taken = !kln_zigbee_receive(kln_software(), curve, &exchange, mac, certificate, len, data,
                                      data_len, NULL);
-    REQUIRE(taken == (is_acceptable(suite, certificate, len) && is_point(curve, data, data_len)));
+    REQUIRE(taken == (is_acceptable(suite, certificate, len) && is_point(curve, data, data_len) &&
+                      memcmp(certificate, sides[suite].certificate, len)));
     REQUIRE(taken != is_zero(mac, sizeof mac) && taken != is_zero(&exchange, sizeof exchange));
     REQUIRE(kln_zigbee_confirm(&exchange, key, mac, sizeof mac) ==
             (taken ? KLN_ERR_MAC : KLN_ERR_STEP));

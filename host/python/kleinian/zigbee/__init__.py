@@ -8,6 +8,7 @@ from .authority import certify, issue
 from .certificate import FOR_EVER, Certificate
 from .errors import (
     InvalidCertificate,
+    OwnCertificate,
     WrongCertificateLength,
     WrongIssuer,
     WrongKeyUsage,
@@ -24,6 +25,7 @@ __all__ = [
     "InvalidCertificate",
     "KeyEstablishment",
     "Keys",
+    "OwnCertificate",
     "WrongCertificateLength",
     "WrongIssuer",
     "WrongKeyUsage",

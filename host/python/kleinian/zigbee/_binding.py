@@ -25,6 +25,7 @@ _REFUSALS: dict[int, type[InputError]] = {
     _native.ERR_SUITE: errors.WrongSuite,
     _native.ERR_ISSUER: errors.WrongIssuer,
     _native.ERR_SUBJECT: errors.WrongSubject,
+    _native.ERR_OWN_CERTIFICATE: errors.OwnCertificate,
     _native.ERR_KEY_USAGE: errors.WrongKeyUsage,
     _native.ERR_MAC: errors.WrongMac,
 }
@@ -97,7 +98,7 @@ class CExchange(ctypes.Structure):
     ]
 
 
-def wipe(struct: ctypes.Structure) -> None:
+def wipe(struct: "ctypes.Structure | ctypes.Array[c_uint8]") -> None:
     ctypes.memset(ctypes.byref(struct), 0, ctypes.sizeof(struct))
 
 

@@ -23,6 +23,10 @@ class WrongSubject(InvalidCertificate):
     """It names a subject other than its sender."""
 
 
+class OwnCertificate(InvalidCertificate):
+    """The peer has sent this side's certificate back."""
+
+
 class WrongKeyUsage(InvalidCertificate):
     """It does not allow key agreement, or signatures, where that was asked of it."""
 

@@ -104,7 +104,9 @@ class KeyEstablishment:
         with self._step():
             key = Block()
             check(lib.zigbee_confirm(byref(self._exchange), key, *sized(peer_mac)))
-        return bytes(key)
+        link_key = bytes(key)
+        wipe(key)
+        return link_key
 
     def close(self) -> None:
         """Gives up the exchange."""
@@ -154,4 +156,6 @@ def derive_keys(
         parties.append(byref(CParty(tuple(certificate.subject), tuple(data))))
     secret = exactly(secret, "secret", curve.field_bytes)
     check(lib.zigbee_derive(curve._handle, byref(keys), secret, *parties, aes()))
-    return Keys(bytes(keys.mac_key), bytes(keys.link_key), *map(bytes, keys.mac))
+    derived = Keys(bytes(keys.mac_key), bytes(keys.link_key), *map(bytes, keys.mac))
+    wipe(keys)
+    return derived
