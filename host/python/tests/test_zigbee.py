@@ -163,6 +163,7 @@ def test_each_bad_message_has_its_own_error_and_ends_the_exchange():
             "^the certificate's point: ",
         ),
         (good, points["SUBGROUP"], kleinian.PointNotInSubgroup, "^the ephemeral data: "),
+        (good, b"\4" + data[1:], kleinian.InvalidPoint, "^the ephemeral data must begin with 02"),
         (good, data[1:], kleinian.InvalidPoint, "^the ephemeral data has 36 bytes"),
     ]:
         side = started(known)

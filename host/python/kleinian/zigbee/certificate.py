@@ -126,6 +126,8 @@ def naming_point(curve: Curve, what: str, data: bytes) -> Iterator[None]:
                 f"{what} has {len(data)} bytes, "
                 f"where a compressed point on {curve.name} has {1 + curve.field_bytes}"
             ) from None
+        if data[0] not in (2, 3):
+            raise InvalidPoint(f"{what} must begin with 02 or 03, as a compressed point") from None
         try:
             software().decode_point(curve, data)
         except InvalidPoint as error:
