@@ -150,6 +150,33 @@ def test_whichever_frame_is_lost_the_result_is_right(stub_line, lost):
     assert victim >= 13
 
 
+@pytest.mark.parametrize("lost", [None, pytest.param("reply", marks=pytest.mark.slow)])
+def test_a_reset_before_any_frame_gives_the_right_result_or_an_error(stub_line, lost):
+    """With `lost`, the frame before the reset is sent again after it."""
+    bridge, point, failures = stub_line.board, (1 << 100, 1), 0
+
+    def fate(number):
+        if number == victim:
+            bridge.host.reset_after(1)
+            bridge.host.run(500)
+            bridge.sequence = None
+        return lost if number == victim - 1 else None
+
+    with kleinian.open_device(stub_line.address) as device:
+        for victim in itertools.count():
+            bridge.frames, bridge.fate = 0, fate
+            scalars = range(3 * victim + 1, 3 * victim + 4)
+            products = device.mul_many(device.curve, [(k, point) for k in scalars], "public")
+            try:
+                for k, product in zip(scalars, products, strict=True):
+                    assert product.point == bus_stub.result(STUB, *point, u=k)
+            except kleinian.DeviceError:
+                failures += 1
+            if bridge.frames <= victim:
+                break
+    assert failures >= 25
+
+
 @pytest.mark.parametrize(("interrupt", "limit"), [(False, 3), (True, 1.2)])
 def test_a_dead_line_fails_within_the_documented_time(stub_line, interrupt, limit):
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
