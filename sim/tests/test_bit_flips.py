@@ -3,8 +3,9 @@
 from collections import Counter
 
 import pytest
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.profiles import make_build
-from kleinian_testing.bit_flips import DATAPATH, METHODS, Campaign
+from kleinian_testing.bit_flips import DATAPATH, KINDS, METHODS, Campaign
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -14,3 +15,12 @@ def test_the_core_withholds_a_result_that_a_flip_has_spoiled(method):
     assert outcomes["refused"] > 50  # most flips hit a value that is not in use
     assert outcomes["wrong"] <= outcomes["refused"] / 50
     assert outcomes["time-out"] == outcomes["next time-out"] == outcomes["next wrong"] == 0
+
+
+def test_a_flip_in_the_scalar_store_gives_a_valid_point_for_another_scalar():
+    """The manual says so, and has the figures."""
+    with Campaign(make_build("toy17", "fast")) as campaign:
+        outcomes = campaign.flips("ladder", "scalar store", 300)
+    assert outcomes["wrong"] > 0 and outcomes["refused"] == 0
+    page = (ROOT / "docs/verification.md").read_text()
+    assert all(f"| {method} | {kind} |" in page for method in METHODS for kind in KINDS)

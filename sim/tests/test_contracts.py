@@ -30,10 +30,9 @@ async def collect_from_an_empty_ring(dut):
 
 
 def test_a_broken_contract_fails_a_bench(tmp_path, capfd):
-    sources = [path for path in shell_sources(BUILD, tmp_path) if "registers" not in path.stem]
-    sources = [path for path in sources if path.stem.endswith(("_pkg", "kln_ring"))]
+    sources = [p for p in shell_sources(BUILD, tmp_path) if p.stem.endswith(("_pkg", "kln_ring"))]
     bench.run(__file__, "kln_ring", sources, settings={"collect": 0})
-    with pytest.raises((RuntimeError, SystemExit, AssertionError)):
+    with pytest.raises(RuntimeError):
         bench.run(__file__, "kln_ring", sources, settings={"collect": 1})
     assert "Assertion failed in kln_ring.CollectOnlyWhatIsDone" in capfd.readouterr().out
 
