@@ -41,7 +41,16 @@ def test_sequencer(tmp_path: Path, curve: str, profile: str) -> None:
         *harness("kln_free_engine", "kln_every_command", "kln_row_facts", top),
     ]
     name = f"sequencer-{build.name}"
-    prove(name, top, files, engine=INDUCTION, depth=2, cover_depth=0, script=ROMS_AS_LOGIC)
+    prove(
+        name,
+        top,
+        files,
+        engine=INDUCTION,
+        depth=2,
+        cover_depth=0,
+        script=ROMS_AS_LOGIC,
+        timeout=1200,
+    )
     reach_covers(name, top, files, cycles=600 if profile == "fast" else 2500)
 
 
