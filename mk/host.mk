@@ -79,16 +79,7 @@ $(BENCH_PROGRAM): $(BENCH_OBJECTS) $(HOST_BUILD)/libkleinian.a
 	@echo "link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections -o $@.$$$$ $^ $(HOST_LIBS) -lm && mv $@.$$$$ $@
 
-.PHONY: bench bench-program bench-software
+.PHONY: bench-program
 bench-program: $(BENCH_PROGRAM)
-bench: bench-software ## Run the benchmarks
-
-# The pinned OpenSSL, where the tools are installed; else the system's.
-PINNED_LIBCRYPTO = $(abspath $(wildcard .tools/hdl/lib/libcrypto.so.3))
-RUN_BENCH = KLEINIAN_LIBCRYPTO="$${KLEINIAN_LIBCRYPTO:-$(PINNED_LIBCRYPTO)}" $(BENCH_PROGRAM)
-
-bench-software: $(BENCH_PROGRAM)
-	$(RUN_BENCH) --studies
-	$(RUN_BENCH)
 
 -include $(HOST_OBJECTS:.o=.d) $(HOST_TOY_OBJECTS:.o=.d) $(BENCH_OBJECTS:.o=.d)

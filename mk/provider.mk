@@ -24,18 +24,3 @@ $(PROVIDER): $(PROVIDER_OBJECTS) $(HOST_BUILD)/libkleinian.a
 	    $(OPENSSL_LIBS) $(HOST_LIBS) && mv $@.$$$$ $@
 
 -include $(PROVIDER_OBJECTS:.o=.d)
-
-# Both benchmarks use the OpenSSL that PATH and the loader find, or else the one in OPENSSL.
-.PHONY: bench bench-protocol bench-provider
-bench: bench-protocol bench-provider
-
-$(HOST_BUILD)/bench-protocol: host/bench/protocol/against_openssl.c $(HOST_BUILD)/libkleinian.a \
-                              | $(OPENSSL_NEEDS)
-	$(CC) $(HOST_CFLAGS) $(OPENSSL_CFLAGS) $(LDFLAGS) -o $@ $^ $(OPENSSL_LIBS) $(HOST_LIBS)
-TEST_NEEDS += $(HOST_BUILD)/bench-protocol
-
-bench-protocol: $(HOST_BUILD)/bench-protocol
-	ldd $< | grep -q 'not found' && export LD_LIBRARY_PATH=$(OPENSSL)/lib; $<
-
-bench-provider: $(PROVIDER)
-	PATH="$$PATH:$(OPENSSL)/bin" $(HOST_PYTHON) host/provider/speed.py $(<D)

@@ -21,6 +21,7 @@ PYTHON_SOC  := $(VENV)/soc.stamp
 PYTHON_SBY  := $(VENV)/formal.stamp
 HDL_TOOLS   := .tools/hdl.stamp
 LLVM_TOOLS  := .tools/llvm.stamp
+ARM_TOOLS   := .tools/cross.stamp .tools/aarch64.stamp
 
 # What a rule needs if it only runs Verilator or Yosys. HDL_TOOLS also brings the tests' OpenSSL.
 HDL_PROGRAMS := $(if $(filter system,$(KLEINIAN_TOOLS)),,$(HDL_TOOLS))
@@ -38,6 +39,6 @@ $(PYTHON_TEST) $(PYTHON_FPGA) $(PYTHON_PLOT) $(PYTHON_SOC) $(PYTHON_SBY): \
 	@$(PYTHON) tools/install_python.py $(VENV) $<
 	@touch $@
 
-$(HDL_TOOLS) $(LLVM_TOOLS): .tools/%.stamp: tools/pins/conda-%.txt \
-                                            builder/kleinian_builder/install.py | $(PYTHON_BASE)
+$(HDL_TOOLS) $(LLVM_TOOLS) $(ARM_TOOLS): \
+    .tools/%.stamp: tools/pins/conda-%.txt builder/kleinian_builder/install.py | $(PYTHON_BASE)
 	@$(PY) -m kleinian_builder.install $*

@@ -1,21 +1,24 @@
 /* kleinian-bench: the software engine's speed, beside OpenSSL's in the same process. */
+#include <dlfcn.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench.h"
-#include "openssl.h"
 
 #define MAX_CURVES 32
 
 static const char usage[] =
-    "usage: kleinian-bench [--curve C]... [--backend B] [--quick] [--studies] [--json]\n"
-    "  --curve C    only this curve; the default is all\n"
-    "  --backend B  only portable, avx or avx2; the default is all that run here\n"
-    "  --quick      fewer rounds, and only the methods \"secret\" and \"public\"\n"
-    "  --studies    instead, compare the reductions and the fused products\n"
-    "  --json       one object a line\n";
+    "usage: kleinian-bench [OPTION]...\n"
+    "  --curve C       only this curve, which may be repeated; the default is all\n"
+    "  --backend B     only this back end; the default is all that run here\n"
+    "  --quick         fewer rounds, and only the methods \"secret\" and \"public\"\n"
+    "  --provider DIR  also time OpenSSL with the kleinian.so in this folder\n"
+    "  --against FILE  also time this libkleinian.so, such as an earlier release's\n"
+    "  --studies       instead, compare the reductions and the fused products\n"
+    "  --json          one object a line\n";
 
 static _Noreturn void refuse(const char *problem, const char *name) {
     fprintf(stderr, "kleinian-bench: %s: %s\n%s", problem, name, usage);
@@ -44,8 +47,39 @@ static void summarize(const settings *options, double ratios[][MAX_ENGINES], siz
     }
 }
 
-static void bench_curves(const settings *options, const kln_curve **curves, size_t count) {
+static const library *load_build(const char *path) {
+    static library build;
+    void *handle = dlopen(path, RTLD_NOW);
+#define RESOLVE(name) (*(void **)&build.name = dlsym(handle, "kln_" #name))
+    if (!handle || !RESOLVE(backend_by_name) || !RESOLVE(curve_by_name) || !RESOLVE(mul_method) ||
+        !RESOLVE(mul_base_method) || !RESOLVE(double_mul_method))
+        refuse("cannot load the other build", dlerror());
+    return &build;
+}
+
+/* Sets each engine's ratio of kln_mul to OpenSSL, or 0 if there is nothing to compare with. */
+static void bench_curve(const settings *options, const kln_curve *curve,
+                        double ratios[MAX_ENGINES]) {
+    static workload work;
+    static plan all;
+    all.case_count = all.line_count = 0;
+    prepare_workload(&work, curve);
+    const timed *kg = plan_products(&all, options, &work);
+    if (kln_curve_oid(curve))
+        plan_protocols(&all, options, &work, kg);
+    plan_run(&all, options);
+
+    for (const figure *line = all.lines; line < all.lines + all.line_count; line++)
+        if (!strcmp(line->section, "product") && !strcmp(line->operation, "kP") &&
+            !strcmp(line->method, "secret"))
+            *ratios++ = line->against && kln_curve_oid(curve) ? ratio_of(line) : 0;
+}
+
+static void bench_curves(settings *options, const kln_curve **curves, size_t count,
+                         const char *provider) {
     const char *version = openssl_load();
+    if (provider && !(options->provider = openssl_load_provider(provider)))
+        refuse("no provider loads from this folder", provider);
     if (!version)
         fputs("kleinian-bench: no libcrypto to compare with; set KLEINIAN_LIBCRYPTO\n", stderr);
     else
@@ -60,7 +94,7 @@ static void bench_curves(const settings *options, const kln_curve **curves, size
     double ratios[MAX_CURVES][MAX_ENGINES];
     for (size_t i = 0; i < count; i++) {
         report_heading(options, kln_curve_name(curves[i]));
-        bench_products(options, curves[i], ratios[i]);
+        bench_curve(options, curves[i], ratios[i]);
     }
     if (!options->json)
         putchar('\n');
@@ -72,6 +106,8 @@ int main(int argc, char **argv) {
         {"curve", required_argument, NULL, 'c'},
         {"backend", required_argument, NULL, 'b'},
         {"quick", no_argument, NULL, 'q'},
+        {"provider", required_argument, NULL, 'p'},
+        {"against", required_argument, NULL, 'a'},
         {"studies", no_argument, NULL, 's'},
         {"json", no_argument, NULL, 'j'},
         {"help", no_argument, NULL, 'h'},
@@ -79,7 +115,7 @@ int main(int argc, char **argv) {
     };
     settings options = {.rounds = MAX_ROUNDS, .every_method = true};
     const kln_curve *curves[MAX_CURVES];
-    const char *backend = getenv("KLEINIAN_BACKEND");
+    const char *backend = getenv("KLEINIAN_BACKEND"), *provider = NULL;
     size_t count = 0;
     bool studies = false;
     for (int flag; (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1;) {
@@ -96,6 +132,12 @@ int main(int argc, char **argv) {
         case 'q':
             options.rounds = 7;
             options.every_method = false;
+            break;
+        case 'p':
+            provider = optarg;
+            break;
+        case 'a':
+            options.other_build = load_build(optarg);
             break;
         case 's':
             studies = true;
@@ -127,6 +169,6 @@ int main(int argc, char **argv) {
     if (studies)
         bench_studies(&options);
     else
-        bench_curves(&options, curves, count);
+        bench_curves(&options, curves, count, provider);
     return 0;
 }

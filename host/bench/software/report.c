@@ -1,5 +1,6 @@
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench.h"
 
@@ -18,8 +19,8 @@ static void report_json(const figure *line) {
         printf(", \"cycles\": %.0f", line->time->cycles);
     if (line->paper_cycles)
         printf(", \"paper_cycles\": %u", line->paper_cycles);
-    if (line->ratio)
-        printf(", \"ratio\": %.2f, \"ratio_to\": \"%s\"", line->ratio, line->ratio_to);
+    if (line->against)
+        printf(", \"ratio\": %.2f, \"ratio_to\": \"%s\"", ratio_of(line), line->ratio_to);
     puts("}");
 }
 
@@ -28,12 +29,15 @@ void report(const settings *options, const figure *line) {
         report_json(line);
         return;
     }
-    printf("%-10s %-13s %-16s %-9s %11.1f %10.0f", line->subject, line->operation, line->method,
+    char operation[32];
+    snprintf(operation, sizeof operation, strcmp(line->section, "batch") ? "%s" : "%s, batch",
+             line->operation);
+    printf("%-10s %-13s %-16s %-9s %11.1f %10.0f", line->subject, operation, line->method,
            line->backend, line->time->nanoseconds, line->time->cycles);
     if (line->paper_cycles)
         printf(" %9u", line->paper_cycles);
-    if (line->ratio)
-        printf("%*s  %5.2f x %s", line->paper_cycles ? 0 : 10, "", line->ratio, line->ratio_to);
+    if (line->against)
+        printf("%*s  %5.2f x %s", line->paper_cycles ? 0 : 10, "", ratio_of(line), line->ratio_to);
     putchar('\n');
 }
 

@@ -45,8 +45,7 @@ static void run(const settings *options, const study *subject) {
                                   subject->backend, .time = &cases[0]});
         report(options,
                &(figure){subject->section, name, one->operation, one->other_name, subject->backend,
-                         &cases[1], cases[0].nanoseconds / cases[1].nanoseconds,
-                         .ratio_to = one->plain_name});
+                         &cases[1], &cases[0], .ratio_to = one->plain_name});
     }
 }
 

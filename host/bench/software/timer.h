@@ -5,14 +5,16 @@
 
 #include <stddef.h>
 
+/* Does the work `count` times; `first` counts the repetitions before these. */
+typedef void timed_work(const void *argument, size_t first, size_t count);
+
 typedef struct timed {
-    /* Does the work `count` times; `first` counts the repetitions before these. */
-    void (*run)(const void *argument, size_t first, size_t count);
+    timed_work *run;
     const void *argument;
     double nanoseconds, cycles; /* of one repetition; cycles are 0 off x86 */
 } timed;
 
-#define MAX_TIMED 160
+#define MAX_TIMED 192
 #define MAX_ROUNDS 31
 
 void time_interleaved(timed *cases, size_t count, unsigned rounds);

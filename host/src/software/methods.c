@@ -59,26 +59,15 @@ static const kln_software_method random_curves[] = {COMB, LADDER, KIM_KIM, LOPEZ
 static const kln_software_method portable_a_one[] = {COMB, KIM_KIM, LOPEZ_DAHAB, LADDER, END};
 static const kln_software_method portable_any_a[] = {COMB, LOPEZ_DAHAB, KIM_KIM, LADDER, END};
 
-static const kln_software_method koblitz_curves[] = {
-    BASE_TNAF,
-    BASE_REGULAR(7),
-    KLEINIAN,
-    TNAF("tnaf-s2", 5, 2),
-    TNAF("tnaf-s3", 5, 3),
-    TNAF("tnaf-s4", 5, 4),
-    TNAF("tnaf", 5, 1),
-    TNAF("tnaf-w6", 6, 1),
-    TNAF("tnaf-w4", 4, 1),
-    TNAF("tnaf-w3", 3, 1),
-    TNAF("tnaf-w2", 2, 1),
-    TWO_STREAMS,
-    LEFT("regular", 5),
-    RIGHT("regular-rtl", 5),
-    LEFT("regular-w6", 6),
-    LEFT("regular-w4", 4),
-    LADDER,
-    END,
-};
+#define KOBLITZ(first, second)                                                                     \
+    BASE_TNAF, BASE_REGULAR(7), KLEINIAN, TNAF("tnaf-s2", 5, 2), TNAF("tnaf-s3", 5, 3),            \
+        TNAF("tnaf-s4", 5, 4), TNAF("tnaf", 5, 1), TNAF("tnaf-w6", 6, 1), TNAF("tnaf-w4", 4, 1),   \
+        TNAF("tnaf-w3", 3, 1), TNAF("tnaf-w2", 2, 1), first, second, RIGHT("regular-rtl", 5),      \
+        LEFT("regular-w6", 6), LEFT("regular-w4", 4), LADDER, END
+
+/* Two streams pay for their join where each has a lane. */
+static const kln_software_method koblitz_one_lane[] = {KOBLITZ(LEFT("regular", 5), TWO_STREAMS)};
+static const kln_software_method koblitz_two_lanes[] = {KOBLITZ(TWO_STREAMS, LEFT("regular", 5))};
 
 static const kln_software_method koblitz4_curves[] = {
     BASE_REGULAR(4),
@@ -93,8 +82,10 @@ static const kln_software_method koblitz4_curves[] = {
 };
 
 static const kln_software_method *list_for(const kln_backend *backend, const kln_curve *curve) {
-    if (curve->family != KLN_FAMILY_RANDOM)
-        return curve->family == KLN_FAMILY_KOBLITZ ? koblitz_curves : koblitz4_curves;
+    if (curve->family == KLN_FAMILY_KOBLITZ4)
+        return koblitz4_curves;
+    if (curve->family == KLN_FAMILY_KOBLITZ)
+        return backend->lanes == 2 ? koblitz_two_lanes : koblitz_one_lane;
     if (backend->carryless)
         return random_curves;
     return kln_groups[curve->index]->coefficients.a.kind == KLN_ONE ? portable_a_one

@@ -28,8 +28,8 @@ def processor_has(backend):
 PRESENT = [backend for backend in BACKENDS if processor_has(backend)]
 
 
-def run(*command, **options):
-    return subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
+def run(*command, timeout=900, **options):
+    return subprocess.run(command, capture_output=True, text=True, timeout=timeout, **options)
 
 
 def succeed(*command, **options):

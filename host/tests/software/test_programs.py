@@ -126,10 +126,14 @@ def bench(*arguments):
     return [json.loads(line) for line in output.splitlines()]
 
 
-def test_the_benchmark_compares_with_openssl():
-    lines = bench("--curve=K-163", "--backend=portable")
-    assert {"field", "product", "summary"} <= {line["section"] for line in lines}
-    assert any(line.get("ratio_to") == "OpenSSL" for line in lines)
+def test_the_benchmark_compares_with_openssl_the_provider_and_another_build():
+    build = ROOT / "build/host"
+    others = f"--provider={build}/ossl-modules", f"--against={build}/toy/libkleinian.so"
+    lines = bench("--curve=K-163", "--backend=portable", *others)
+    sections = {"field", "product", "batch", "builds", "protocol", "summary"}
+    assert sections <= {line["section"] for line in lines}
+    assert {line.get("ratio_to") for line in lines} >= {"OpenSSL", "the other build", "signing"}
+    assert {"single", "batch", "provider"} <= {line.get("method") for line in lines}
 
 
 def test_fused_products_equal_bitwise_ones():
