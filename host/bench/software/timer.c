@@ -5,7 +5,7 @@
 #include <time.h>
 
 /* Long enough to hide the cost of reading the clock, and that of the first cache misses. */
-#define BATCH_NANOSECONDS 3e5
+#define BATCH_NANOSECONDS 1e6
 
 static double now(void) {
     struct timespec time;

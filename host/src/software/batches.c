@@ -1,5 +1,6 @@
-/* A batch on a software engine, in chunks. The results of a chunk share one inversion. On a Koblitz
- * curve, a chunk that is long enough also goes through the kernel's lanes (kernel/affine.h). */
+/* A batch on a software engine, in chunks. The results of a chunk share one inversion. Where it
+ * pays, each request also gets a lane: of kernel/affine.h on a Koblitz curve, and of
+ * kernel/ladder_pair.h on a random one. */
 #include "software/jobs.h"
 
 #if KLN_FULL
@@ -8,7 +9,7 @@
 #include "core/bytes.h"
 #include "core/secret.h"
 
-/* As KLN_JOB_STACK, for a chunk without lanes and for one with them. */
+/* As KLN_JOB_STACK, for any chunk, and for one in the lanes of a Koblitz curve. */
 #define CHUNK_STACK (KLN_JOB_STACK + sizeof(chunk))
 #define LANES_STACK (KLN_LANES_BYTES + sizeof(chunk) + 8192)
 
@@ -22,15 +23,17 @@ typedef struct {
     };
 } chunk;
 
-/* Each step in the lanes has one inversion, which takes many requests to pay for. The methods for
- * public scalars and for G have fewer additions, and are harder to beat. The limits are measured.
- */
+/* On a Koblitz curve each step in the lanes has one inversion, which takes many requests to pay
+ * for. The methods for public scalars and for G have fewer additions, and are harder to beat. The
+ * limits are measured. */
 static bool lanes_pay(const kln_context *c, const kln_backend *backend, const kln_batch *batch,
                       size_t count) {
-    if (!c->group->tau || !batch->any_method)
-        return false;
     bool secret = kln_secrecy_of(&batch->first) == KLN_SECRET;
     bool fixed = batch->first.operation == KLN_OP_MUL_BASE;
+    if (!batch->any_method)
+        return false;
+    if (!c->group->tau)
+        return !fixed && backend->lanes == 2;
     if (secret && !fixed)
         return count >= (backend->carryless ? 24 : 16);
     return (secret || !fixed) && backend->lanes == 2 && count >= 48;
@@ -111,7 +114,8 @@ static __attribute__((noinline)) void run_chunk(const kln_context *c, kln_engine
     if (!work.count)
         return;
     if (lanes)
-        c->kernel->multiply_in_lanes(c, work.sum, work.k, work.count);
+        (c->group->tau ? c->kernel->multiply_in_lanes : kln_ladders_in_lanes)(c, work.sum, work.k,
+                                                                              work.count);
     if (lanes && batch->first.operation == KLN_OP_DOUBLE_MUL)
         add_multiples_of_g(c, engine, &work, batch);
     store(c, &work, batch);
@@ -129,7 +133,7 @@ void kln_software_run_batch(kln_engine *engine, kln_batch *batch) {
         size_t count = batch->count - first < room ? batch->count - first : room;
         bool lanes = lanes_pay(c, (const kln_backend *)engine, batch, count);
         run_chunk(c, engine, batch, first, count, lanes);
-        depth = lanes ? LANES_STACK : depth;
+        depth = lanes && c->group->tau ? LANES_STACK : depth;
     }
     if (kln_secrecy_of(&batch->first) == KLN_SECRET)
         kln_wipe_stack(depth);

@@ -51,6 +51,10 @@ typedef struct kln_kernel {
     void (*select)(kln_projective *r, const kln_projective *table, size_t count, size_t index);
     void (*store)(kln_projective *table, size_t count, size_t index, const kln_projective *p);
 
+    /* For random curves, where there are two lanes: two ladders, each from its first state. */
+    void (*ladder_pair)(const kln_coefficients *curve, kln_fe states[2][4], const uint8_t *k0,
+                        const uint8_t *k1, size_t k_len);
+
     /* For Koblitz curves only. Takes sums[0] through low[count - 1] to low[0] by Horner's rule, and
      * sums[1] through high. The row has KLN_LANES_ROW points. */
     void (*horner_in_two_streams)(const kln_coefficients *curve, kln_projective sums[2],

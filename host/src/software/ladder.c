@@ -4,12 +4,16 @@
 
 enum { X0, Z0, X1, Z1 };
 
-static void climb(const kln_context *c, kln_fe state[4], const kln_affine *p, const uint8_t *k,
-                  size_t k_len) {
+static void start(kln_fe state[4], const kln_fe *x) {
     kln_fe_copy(&state[X0], &kln_fe_one);
     kln_fe_copy(&state[Z0], &kln_fe_zero);
-    kln_fe_copy(&state[X1], &p->x);
+    kln_fe_copy(&state[X1], x);
     kln_fe_copy(&state[Z1], &kln_fe_one);
+}
+
+static void climb(const kln_context *c, kln_fe state[4], const kln_affine *p, const uint8_t *k,
+                  size_t k_len) {
+    start(state, &p->x);
     c->kernel->ladder(&c->group->coefficients, state, &p->x, k, k_len);
 }
 
@@ -56,3 +60,26 @@ void kln_ladder(const kln_context *c, kln_projective *r, const kln_product *prod
     climb(c, state, &product->p, product->k, c->curve->field_bytes);
     recover(c, r, state, &product->p);
 }
+
+#if KLN_FULL
+
+void kln_ladders_in_lanes(const kln_context *c, kln_projective *points,
+                          uint8_t (*k)[KLN_MAX_FIELD_BYTES], size_t count) {
+    for (size_t i = 0; i < count; i += 2) {
+        size_t width = c->curve->field_bytes, lanes = i + 1 < count ? 2 : 1;
+        kln_affine p[2];
+        kln_fe states[2][4];
+        for (size_t lane = 0; lane < lanes; lane++) {
+            p[lane] = (kln_affine){points[i + lane].x, points[i + lane].u};
+            start(states[lane], &p[lane].x);
+        }
+        if (lanes == 2)
+            c->kernel->ladder_pair(&c->group->coefficients, states, k[i], k[i + 1], width);
+        else
+            climb(c, states[0], &p[0], k[i], width);
+        for (size_t lane = 0; lane < lanes; lane++)
+            recover(c, &points[i + lane], states[lane], &p[lane]);
+    }
+}
+
+#endif

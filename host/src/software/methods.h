@@ -36,6 +36,10 @@ typedef struct kln_software_method {
     kln_options options;
 } kln_software_method;
 
+/* As the kernel's multiply_in_lanes, for a kernel that has ladder_pair. */
+void kln_ladders_in_lanes(const kln_context *c, kln_projective *points,
+                          uint8_t (*k)[KLN_MAX_FIELD_BYTES], size_t count);
+
 /* Whether kP is neutral, for any point on the curve with x != 0. */
 bool kln_order_divides(const kln_context *c, const kln_affine *p, const uint8_t *k, size_t k_len);
 

@@ -17,7 +17,8 @@ int main(int argc, char **argv) {
     const kln_curve *curve = kln_curve_by_name(argv[2]);
     size_t len = kln_curve_field_bytes(curve);
     fill(k, sizeof k, 1);
-    REQUIRE(!kln_mul(engine, curve, points, k, len, kln_curve_generator(curve)));
+    points[0] = *kln_curve_generator(curve);
+    REQUIRE(!kln_mul(engine, curve, points, k, len, points));
     for (size_t i = 1; i < BATCH; i++)
         points[i] = points[0];
 

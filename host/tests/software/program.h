@@ -23,8 +23,8 @@ static inline const kln_curve *curve_at(size_t index) {
     return kln_curve_at(index - 1) ? kln_curve_by_name("k4-149") : NULL;
 }
 
-/* Enough for every use of the lanes, and odd, so that one lane has no request of its own. The
- * random curves have no lanes. */
+/* Enough for every use of the lanes, and odd, so that one lane has no request of its own. Random
+ * curves use them from two requests on. */
 enum { MOST_REQUESTS = 49 };
 
 static inline size_t batch_size(const kln_curve *curve) {

@@ -1,4 +1,4 @@
-"""kln_mul_batch on every back end. A chunk of 48 or more runs in the lanes, where there are any."""
+"""kln_mul_batch on every back end. With 48 requests or more, every kind of lane is in use."""
 
 import ctypes as c
 import random
@@ -42,7 +42,7 @@ def test_each_request_keeps_its_own_scalar_and_point(engine, curve):
     assert engine.batch(ks, points) == singly(engine, ks, points)
 
 
-@on(K163)
+@on(K163, B163)
 def test_a_batch_may_have_any_length(engine, curve):
     ks, points = random_requests(engine, curve, 130)
     expected = singly(engine, ks, points)

@@ -3,7 +3,6 @@
 
 #if KLN_FULL && defined(__AARCH64EL__) && defined(__linux__)
 
-#include <arm_neon.h>
 #include <sys/auxv.h>
 
 static inline bool runs_here(void) {
@@ -15,11 +14,17 @@ static inline bool runs_here(void) {
 #define CARRYLESS 1
 #define LANES 1
 
-/* PMULL takes both low words, and PMULL2 both high ones. For a mixed pair, a's words swap. */
-#define WORD_AT(a, i, j) ((poly64x2_t)(i == j ? (a) : PICK(a, 1, a, 0)))
+/* PMULL takes both low words, and PMULL2 both high ones. For a mixed pair, a's words swap. This is
+ * assembly, since GCC moves the operands of the intrinsics through the stack. */
 #define CLMUL(a, i, b, j)                                                                          \
-    ((vec)(j ? vmull_high_p64(WORD_AT(a, i, j), (poly64x2_t)(b))                                   \
-             : vmull_p64(WORD_AT(a, i, j)[0], ((poly64x2_t)(b))[0])))
+    __extension__({                                                                                \
+        vec result_, left_ = i == j ? (a) : PICK(a, 1, a, 0);                                      \
+        if (j)                                                                                     \
+            __asm__("pmull2 %0.1q, %1.2d, %2.2d" : "=w"(result_) : "w"(left_), "w"(b));            \
+        else                                                                                       \
+            __asm__("pmull %0.1q, %1.1d, %2.1d" : "=w"(result_) : "w"(left_), "w"(b));             \
+        result_;                                                                                   \
+    })
 #define CLSQUARE(a, i) CLMUL(a, i, a, i)
 
 #endif

@@ -16,8 +16,12 @@
 #elif HAS_RANDOM_CURVE
 #include "software/kernel/lopez_dahab.h"
 #endif
-#if HAS_KOBLITZ_CURVE
 #include "software/kernel/packed.h"
+#if HAS_RANDOM_CURVE && LANES == 2
+#include "software/kernel/ladder_pair.h"
+#endif
+#if HAS_KOBLITZ_CURVE
+#include "software/kernel/horner.h"
 
 #include "software/kernel/affine.h"
 #endif
@@ -39,6 +43,9 @@ const kln_kernel KERNEL = {
 #elif HAS_RANDOM_CURVE
     .double_vartime = double_vartime,
     .add_vartime = add_vartime,
+#endif
+#if HAS_RANDOM_CURVE && LANES == 2
+    .ladder_pair = ladder_pair,
 #endif
 #if HAS_KOBLITZ_CURVE
     .horner_in_two_streams = horner_in_two_streams,
