@@ -1,13 +1,15 @@
 /* A back end is a way to multiply words without carries. Each is one file in backends/, which
- * kleinian_codegen/backends.py names. The file defines BUILDS, as 1 if the compiler's target can
- * have it, and in that case:
+ * kleinian_codegen/backends.py names. If the compiler's target can have it, the file defines:
  *
+ *   BUILDS             1
  *   runs_here()        its probe of the processor
  *   TARGET             the instructions that the compiler is to enable, if there are any
  *   CARRYLESS          1 if one instruction multiplies two words
- *   LANES              the blocks of 128 bits in a vector: 1, or 2 with JOIN, LOW_LANE and
- * HIGH_LANE CLMUL(a, i, b, j)  in each lane, word i of a times word j of b CLSQUARE(a, i)     the
- * same for a square
+ *   LANES              the blocks of 128 bits in a vector, 1 or 2
+ *   CLMUL(a, i, b, j)  in each lane, word i of a times word j of b
+ *   CLSQUARE(a, i)     the same for a square
+ *
+ * With two lanes it also defines JOIN(low, high), LOW_LANE(a) and HIGH_LANE(a).
  */
 #ifndef KLN_SOFTWARE_BACKEND_H
 #define KLN_SOFTWARE_BACKEND_H

@@ -75,8 +75,7 @@ static inline bool kln_part_is_negative(const kln_tau *tau, struct kln_digit_par
     return part.negative ^ (tau->negated & part.shift);
 }
 
-/* The width whose digits are KLN_LANES_SQUARINGS squarings apart: 5 over GF(2), and 3 over GF(4).
- */
+/* The width of the expansions that run in lanes: 5 over GF(2), and 3 over GF(4). */
 static inline unsigned kln_lanes_width(const kln_tau *tau) {
     return KLN_LANES_SQUARINGS / tau->log_q + 1;
 }
