@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 CROSS, TARGET, BUILD = ROOT / ".tools/cross", ROOT / ".tools/aarch64", ROOT / "build/aarch64"
 GCC, AR = (CROSS / f"bin/aarch64-conda-linux-gnu-{tool}" for tool in ("gcc", "ar"))
 SYSROOT = CROSS / "aarch64-conda-linux-gnu/sysroot"
-QEMU = CROSS / "bin/qemu-execve-aarch64", "-L", SYSROOT
+QEMU = CROSS / "bin/qemu-execve-aarch64", "-cpu", "cortex-a72", "-L", SYSROOT
 BACKENDS = ["portable", "pmull"]
 
 
@@ -31,18 +31,21 @@ def python(program, *arguments, **environment):
     return succeed(*command, env=os.environ | environment, timeout=3600)
 
 
-@pytest.mark.parametrize(
-    "name", ["field", "input", "multiplication", "openssl", "batch", "batch_protocols"]
-)
-def test_the_tests_of_the_back_ends_pass(name):
+def test_the_tests_of_the_back_ends_pass(tmp_path):
+    names = "field", "input", "multiplication", "openssl", "batch", "batch_protocols"
+    tests = [HERE / f"test_{name}.py" for name in names]
+    command = HERE / "remembered.py", tmp_path / "expected", *tests, "-m", "not slow"
+    command += "-v", "-p", "no:cacheprovider", f"--basetemp={tmp_path}/inner"
+    succeed(sys.executable, "-P", *command, "-k", "not avx")
     report = python(
-        "import pytest; sys.exit(pytest.main())",
-        *("-v", "-m", "not slow", "-p", "no:cacheprovider", HERE / f"test_{name}.py"),
+        "import runpy; del sys.argv[0]; runpy.run_path(sys.argv[0])",
+        *command,
         # That one starts another Python, which would need an emulator of its own.
         *("-k", "not test_the_environment_forces_a_back_end"),
         KLEINIAN_TEST_BUILD=str(BUILD),
         KLEINIAN_LIBCRYPTO=str(TARGET / "lib/libcrypto.so.3"),
     )
+    print(report.splitlines()[-1])
     assert set(re.findall(r"\[(portable|pmull|avx)\b.* PASSED", report)) == set(BACKENDS)
     assert "skipped" not in report
 
