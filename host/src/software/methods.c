@@ -53,17 +53,17 @@ enum {
 #define KIM_KIM NAF("naf-kk", true)
 #define LOPEZ_DAHAB NAF("naf-ld", false)
 
+/* The ladder wins with a carry-less multiplier. Without one, the NAF's comb products win from this
+ * degree on, in the formulas that suit the curve's a. */
 #ifdef __SIZEOF_INT128__
-#define WIDE_PRODUCTS true
+enum { NAF_DEGREE = 256 };
 #else
-#define WIDE_PRODUCTS false
+enum { NAF_DEGREE = 1 };
 #endif
 
-/* The ladder wins with a carry-less multiplier, or with integer products of 128 bits. With neither
- * the NAF does, by its comb products, in the formulas that suit the curve's a. */
 static const kln_software_method random_curves[] = {COMB, LADDER, KIM_KIM, LOPEZ_DAHAB, END};
-static const kln_software_method narrow_a_one[] = {COMB, KIM_KIM, LOPEZ_DAHAB, LADDER, END};
-static const kln_software_method narrow_any_a[] = {COMB, LOPEZ_DAHAB, KIM_KIM, LADDER, END};
+static const kln_software_method portable_a_one[] = {COMB, KIM_KIM, LOPEZ_DAHAB, LADDER, END};
+static const kln_software_method portable_any_a[] = {COMB, LOPEZ_DAHAB, KIM_KIM, LADDER, END};
 
 #define KOBLITZ(first, second)                                                                     \
     BASE_TNAF, BASE_REGULAR(7), KLEINIAN, TNAF("tnaf-s2", 5, 2), TNAF("tnaf-s3", 5, 3),            \
@@ -92,9 +92,10 @@ static const kln_software_method *list_for(const kln_backend *backend, const kln
         return koblitz4_curves;
     if (curve->family == KLN_FAMILY_KOBLITZ)
         return backend->lanes == 2 ? koblitz_two_lanes : koblitz_one_lane;
-    if (backend->carryless || WIDE_PRODUCTS)
+    if (backend->carryless || curve->m < NAF_DEGREE)
         return random_curves;
-    return kln_groups[curve->index]->coefficients.a.kind == KLN_ONE ? narrow_a_one : narrow_any_a;
+    return kln_groups[curve->index]->coefficients.a.kind == KLN_ONE ? portable_a_one
+                                                                    : portable_any_a;
 }
 
 #else
