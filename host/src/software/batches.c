@@ -34,11 +34,9 @@ static bool lanes_pay(const kln_context *c, const kln_backend *backend, const kl
         return false;
     if (!c->group->tau)
         return !fixed && backend->lanes == 2;
-    if (backend->lanes == 1)
-        return secret && !fixed && count >= (backend->carryless ? 24 : 16);
-    /* Here a single job fills both lanes too. The half chunks of a large field do not beat that. */
-    return c->kernel->most_lanes == KLN_MAX_LANES && (secret || !fixed) &&
-           count >= (secret && !fixed ? 24 : 48);
+    if (secret && !fixed)
+        return count >= (backend->carryless ? 32 : 16);
+    return (secret || !fixed) && backend->lanes == 2 && count >= 48;
 }
 
 /* Without lanes, computes each sum. With them, leaves the point and scalar of the last product. */
