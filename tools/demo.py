@@ -1,4 +1,4 @@
-"""Computes kP on the simulated core by each of its methods, and compares with the x86 library."""
+"""Computes kP on the simulated core by each of its methods, and compares with the C library."""
 
 import argparse
 import secrets
@@ -18,7 +18,9 @@ def demonstrate(curve: kleinian.Curve, profile: str) -> bool:
         print(f"k  = {k:0{2 * curve.field_bytes}x}")
         print(f"P  = {curve.encode_point(point).hex()}")
         print(f"kP = {curve.encode_point(expected).hex()}\n")
-        print("method     constant time  engine cycles  latency cycles  against the x86 library")
+        print(
+            "method     constant time  engine cycles  latency cycles  against the software library"
+        )
         for method in core.methods(curve):
             if not method.variable_point:
                 continue
@@ -43,7 +45,7 @@ def main() -> None:
     args = parser.parse_args()
     try:
         if not demonstrate(kleinian.Curve(args.curve), args.profile):
-            sys.exit("kleinian: the core and the x86 library differ")
+            sys.exit("kleinian: the core and the software library differ")
     except kleinian.Error as error:
         sys.exit(f"kleinian: {error}")
 

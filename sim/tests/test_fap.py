@@ -1,4 +1,4 @@
-"""kln_fap runs compiled field formulas, against each back end of the x86 library."""
+"""kln_fap runs compiled field formulas, against each back end of the software library."""
 
 import random
 from pathlib import Path

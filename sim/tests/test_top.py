@@ -1,4 +1,4 @@
-"""The whole core through its bus, against the x86 library, at unrelated clock ratios."""
+"""The whole core through its bus, against the software library, at unrelated clock ratios."""
 
 import os
 import random
