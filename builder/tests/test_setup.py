@@ -12,7 +12,7 @@ from kleinian_testing.checkout import copy_of_checkout
 def test_a_failed_install_says_why_and_the_next_run_starts_clean(tmp_path, monkeypatch):
     found = []
 
-    async def installer(_, prefix, __):
+    async def installer(_, prefix, *__):
         found.append(prefix.exists())
         prefix.mkdir()
         if len(found) == 1:

@@ -14,7 +14,20 @@ def test_the_core_withholds_a_result_that_a_flip_has_spoiled(method):
         outcomes = sum((campaign.flips(method, kind, 200) for kind in DATAPATH), Counter())
     assert outcomes["refused"] > 50  # most flips hit a value that is not in use
     assert outcomes["wrong"] <= outcomes["refused"] / 50
-    assert outcomes["time-out"] == outcomes["next time-out"] == outcomes["next wrong"] == 0
+    assert outcomes["time-out"] == outcomes["next time-out"] == 0
+    assert method == "kleinian" or outcomes["next wrong"] == 0  # the next test has that method
+
+
+def test_only_the_lowest_bit_of_a_register_can_make_the_next_result_wrong():
+    """An idle bucket holds zeros and ones, and that bit turns one into the other."""
+    method = "kleinian"
+    with Campaign(make_build("toy17", "fast")) as campaign:
+        lowest = campaign.flips(method, "register file", 600, lambda bit: bit % 17 == 0)
+        others = campaign.flips(method, "register file", 1000, lambda bit: bit % 17 != 0)
+        for kind in DATAPATH.keys() - {"register file"}:
+            others += campaign.flips(method, kind, 200)
+    assert lowest["next wrong"] > 0
+    assert others["next wrong"] == 0 and others["next refused"] > 10
 
 
 def test_a_flip_in_the_scalar_store_gives_a_valid_point_for_another_scalar():

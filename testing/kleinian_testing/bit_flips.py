@@ -119,11 +119,12 @@ class Campaign(Host):
             return "time-out" if outcome == Status.TIMEOUT else "refused"
         return "right" if outcome == expected else "wrong"
 
-    def flips(self, method, kind, count):
+    def flips(self, method, kind, count, chosen=lambda bit: True):
         """Counts the outcomes of requests with a flip, and as "next ..." of those after them."""
         self.rng.seed(f"{method} {kind}")  # so that a row does not depend on those before it
         assert self.request(method) == "right"
-        latency, bits, outcomes = self.timing[1], self.bits(kind), Counter()
+        latency, outcomes = self.timing[1], Counter()
+        bits = [(variable, bit) for variable, bit in self.bits(kind) if chosen(bit)]
         for _ in range(count):
             first = self.request(method, self.rng.choice(bits), self.rng.randrange(latency))
             following = self.request(method)
