@@ -28,7 +28,7 @@ def test_clock_crossing_and_term_buffer() -> None:
         HERE / "kln_crossing_proof.sv",
     ]
     script = ["memory_map", "opt_dff -nosdff -nodffe -keepdc", "dffunmap"]
-    script += [f"techmap -map {HERE / 'ticks.v'}", "select -assert-none t:*dff*"]
+    script += [f'techmap -map "{HERE}/ticks.v"', "select -assert-none t:*dff*"]
     prove("crossing", "kln_crossing_proof", files, multiclock=True, cover_depth=100, script=script)
 
 

@@ -5,6 +5,7 @@ from functools import cache
 
 import pytest
 from kleinian_builder.toolchain import ROOT
+from kleinian_testing.checkout import linked
 
 from .command import TOOLS, simulated, threads_program, unreliable
 from .scenarios import EVERYDAY_WORK, everyday_commands, handshake
@@ -35,7 +36,7 @@ def instrumented(tmp_path_factory):
             "ASAN_OPTIONS": "detect_leaks=1:exitcode=99",
             "TSAN_OPTIONS": "intercept_memcmp=0",
         }
-        return {"module": module, "LD_PRELOAD": str(runtime(library))} | options
+        return {"module": module, "LD_PRELOAD": linked(runtime(library), module.parent)} | options
 
     return build
 

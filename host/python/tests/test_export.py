@@ -10,6 +10,7 @@ import pytest
 from kleinian_builder.toolchain import ROOT, tool_environment
 from kleinian_microcode.formula import CompileError
 from kleinian_model.curves import curve_by_name
+from kleinian_testing.checkout import linked
 
 HERE = Path(__file__).parent
 slow = pytest.mark.slow
@@ -76,7 +77,9 @@ def test_two_exported_cores_work_in_one_design(cli, profile):
         cli(f"export --curve {name} --profile {profile} --prefix {name} {name}")
     for source in ("gateway.sv", "gateway.cpp"):
         shutil.copy(HERE / "gateway" / source, ".")
+    root = Path(run("verilator", "--getenv", "VERILATOR_ROOT").removesuffix("\n"))
     run(
+        *("env", f"VERILATOR_ROOT={linked(root, '.')}"),
         *("verilator", "-Wall", "--cc", "--exe", "--build"),
         *("-F", "k163/k163.f", "-F", "k283/k283.f"),
         *("gateway.sv", "gateway.cpp", "-CFLAGS", "-I../k163/include -I../k283/include"),

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from kleinian_model.curves import CURVES
+from kleinian_testing.checkout import linked
 
 from .programs import CLANG, HERE, LLVM, PROTOCOL_SOURCES, ROOT, build, output, run
 
@@ -25,7 +26,7 @@ BUILDS = [
 def valgrind(directory, compiler, flags, *arguments):
     headers = f"-idirafter{LLVM}/include"
     program = build(compiler, directory / "program", headers, HERE / "constant_time.c", *flags)
-    environment = os.environ | {"VALGRIND_LIB": str(LLVM / "libexec/valgrind")}
+    environment = os.environ | {"VALGRIND_LIB": linked(LLVM / "libexec/valgrind", directory)}
     command = LLVM / "bin/valgrind", "--quiet", "--error-exitcode=1", program, *arguments
     return run(*command, env=environment)
 

@@ -6,6 +6,7 @@ import os
 import pytest
 from kleinian_builder.toolchain import ROOT
 from kleinian_codegen.backends import BACKENDS
+from kleinian_testing.checkout import linked
 
 from .programs import (
     CLANG,
@@ -34,7 +35,7 @@ def test_each_back_end_is_offered_where_the_processor_has_it(tmp_path):
 def check_under_valgrind(build):
     """Valgrind cannot run VPCLMULQDQ."""
     command = LLVM / "bin/valgrind", "--quiet", "--error-exitcode=1", build.link("secrets")
-    environment = os.environ | {"VALGRIND_LIB": str(LLVM / "libexec/valgrind")}
+    environment = os.environ | {"VALGRIND_LIB": linked(LLVM / "libexec/valgrind", build.directory)}
     build.passes(*command, backends=[name for name in PRESENT if name != "avx2"], env=environment)
     leak = run(*command, "portable", "leak", env=environment)
     assert leak.returncode == 1
