@@ -3,13 +3,16 @@
 import re
 import tomllib
 from dataclasses import dataclass, field
-from math import inf
+from math import ceil, inf
 from pathlib import Path
+
+from kleinian_model.clocks import SPEED_GRADES
 
 from .families import FAMILIES, Family
 
 FPGA = Path(__file__).resolve().parents[1]
 BOARDS = FPGA / "boards"
+_HIGHEST_REFERENCE_MHZ = 25
 
 
 @dataclass(frozen=True)
@@ -42,18 +45,25 @@ class Board:
     device: list[str]  # arguments of nextpnr
     programmer: list[str]  # arguments of openFPGALoader
     oscillator_mhz: float
+    speed_grade: int = 6  # picks the table of default clocks
     highest_mhz: float = inf
     logic_cells: float = inf
     button_active_low: bool = False
     leds_active_low: bool = False
 
+    @property
+    def predivide(self) -> int:
+        """A PLL multiplies by a whole number, so a slow reference gives it finer steps."""
+        return ceil(self.oscillator_mhz / _HIGHEST_REFERENCE_MHZ)
+
     def pll(self, mhz: float) -> Pll:
         """The fastest clock that is not above `mhz`."""
         low, high = self.family.vco_mhz
+        reference = self.oscillator_mhz / self.predivide
         settings = [
-            Pll(multiply, divide, self.oscillator_mhz * multiply / divide)
+            Pll(multiply, divide, reference * multiply / divide)
             for multiply in range(1, 129)
-            if low <= self.oscillator_mhz * multiply <= high
+            if low <= reference * multiply <= high
             for divide in self.family.dividers
         ]
         slowest, fastest = self.family.output_mhz
@@ -64,7 +74,7 @@ class Board:
                 f"{'fast' if allowed else 'slow'} as {mhz:g} MHz; "
                 f"its output is {slowest:g} to {fastest:g} MHz"
             )
-        middle = (low + high) / 2 / self.oscillator_mhz
+        middle = (low + high) / 2 / reference
         return max(allowed, key=lambda pll: (pll.mhz, -abs(pll.multiply - middle)))
 
     def constraints(self) -> str:
@@ -121,6 +131,8 @@ def _check(board: Board) -> None:
             raise ValueError(f"{name} must be a list")
     if not 1 <= len(board.pins.leds) <= 4:
         raise ValueError("leds must list 1 to 4 pins")
+    if board.speed_grade not in SPEED_GRADES:
+        raise ValueError(f"speed_grade must be one of {', '.join(map(str, SPEED_GRADES))}")
     low, high = board.family.reference_mhz
     if not low <= board.oscillator_mhz <= high:
         raise ValueError(f"oscillator_mhz must be {low} to {high} on {board.family.name}")

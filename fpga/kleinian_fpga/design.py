@@ -55,6 +55,7 @@ class Design:
     def _write_package(self, folder: Path) -> Path:
         converter = self.converter or self.core
         declarations = [
+            sv.integer("Predivide", self.board.predivide),
             sv.integer("CoreMultiply", self.core.multiply),
             sv.integer("CoreDivide", self.core.divide),
             sv.flag("SingleClock", self.converter is None),
@@ -76,7 +77,8 @@ def make_design(
     directory: Path | None = None,
 ) -> Design:
     """Clocks that are not given come from the table, within the board's limit."""
-    core_default, converter_default = (min(hz / 1e6, board.highest_mhz) for hz in clocks(build))
+    defaults = clocks(build, board.speed_grade)
+    core_default, converter_default = (min(hz / 1e6, board.highest_mhz) for hz in defaults)
     core = board.pll(core_default if core_mhz is None else core_mhz)
     converter = None
     if build.has_converter and board.family.plls > 1:

@@ -11,8 +11,9 @@ module kln_board
   logic core_clk, converter_clk, core_locked, converter_locked;
 
   kln_pll #(
+      .Predivide(Predivide),
       .Multiply(CoreMultiply),
-      .Divide  (CoreDivide)
+      .Divide(CoreDivide)
   ) u_core_pll (
       .oscillator_i,
       .clk_o   (core_clk),
@@ -24,8 +25,9 @@ module kln_board
     assign converter_locked = 1'b1;
   end else begin : gen_two_clocks
     kln_pll #(
+        .Predivide(Predivide),
         .Multiply(ConverterMultiply),
-        .Divide  (ConverterDivide)
+        .Divide(ConverterDivide)
     ) u_converter_pll (
         .oscillator_i,
         .clk_o   (converter_clk),

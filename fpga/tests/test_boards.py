@@ -9,7 +9,7 @@ import pytest
 from kleinian_builder.toolchain import ToolError, tool_environment
 from kleinian_fpga import flow
 from kleinian_fpga.__main__ import main
-from kleinian_fpga.boards import BOARDS, board_by_name, board_names, read_board
+from kleinian_fpga.boards import BOARDS, Pll, board_by_name, board_names, read_board
 from kleinian_fpga.design import make_design
 from kleinian_fpga.report import read_report
 from kleinian_model.clocks import clocks
@@ -41,11 +41,12 @@ def report_of(design, tmp_path, luts=1000, crossings=(2, 2), **fmax):
     return read_report(tmp_path / "report.json", design)
 
 
-@pytest.mark.parametrize("build", standard_builds(), ids=lambda build: build.name)
-def test_the_bitstream_has_the_clocks_that_the_simulator_uses(build):
-    design = make_design(board_by_name("ulx3s-85f"), build)
-    converter = design.converter or design.core
-    assert (design.core.mhz * 1e6, converter.mhz * 1e6) == pytest.approx(clocks(build))
+@pytest.mark.parametrize(("board", "grade"), [("ulx3s-85f", 6), ("ecpix5-85f", 8)])
+def test_the_pll_makes_each_default_clock_exactly(board, grade):
+    for build in standard_builds():
+        design = make_design(board_by_name(board), build)
+        made = design.core.mhz * 1e6, (design.converter or design.core).mhz * 1e6
+        assert made == pytest.approx(clocks(build, grade)), build.name
 
 
 @pytest.mark.parametrize(
@@ -59,6 +60,11 @@ def test_pll_settings_are_those_of_ecppll_and_icepll(board, mhz, multiply, divid
 
 def test_a_clock_between_two_settings_is_rounded_down():
     assert board_by_name("icebreaker").pll(24.2).mhz == 24
+
+
+def test_a_fast_oscillator_is_divided_first_so_that_the_steps_stay_fine():
+    board = board_by_name("ecpix5-85f")
+    assert (board.predivide, board.pll(155)) == (4, Pll(31, 5, 155))
 
 
 @pytest.mark.parametrize("board", board_names())
@@ -127,7 +133,7 @@ def test_the_12f_is_held_to_the_size_that_it_is_sold_as(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--board", "arty"], "the boards are icebreaker, ulx3s-12f, ulx3s-85f"),
+        (["--board", "arty"], "the boards are ecpix5-85f, icebreaker, ulx3s-12f, ulx3s-85f"),
         (["--curve", "P-256"], "unknown curve"),
         (["--set", "digit=0"], "digit = 0 is outside"),
         (["--core-mhz", "0"], "cannot make a clock as slow"),
@@ -165,6 +171,7 @@ def test_the_programmer_gets_the_board_and_the_bitstream(monkeypatch, tmp_path):
         ("highest_mhz", "highest", "unexpected .* 'highest'"),
         ('["37", "11"]', '"37"', "leds must be a list"),
         ("oscillator_mhz = 12", "oscillator_mhz = 48", "oscillator_mhz must be 10 to 17"),
+        ("highest_mhz = 30", "speed_grade = 5", "speed_grade must be one of 6, 8"),
         ("[pins]", "[pins", "line"),
     ],
 )

@@ -10,18 +10,25 @@ class Clocks(NamedTuple):
     converter_hz: int
 
 
-# By profile: the largest m of each entry, then the core's and the converter's clock in MHz.
-_MEGAHERTZ = {
-    "fast": ((163, 100, 100), (283, 75, 75), (571, 60, 60)),
-    "paper": ((163, 65, 80), (571, 50, 60)),
-    "small": ((283, 90, 90), (571, 60, 60)),
+# By the ECP5's speed grade and the profile: the largest m of each entry, then the core's and the
+# converter's clock in MHz. A profile that grade 8 does not list runs there as on grade 6.
+_MEGAHERTZ: dict[int, dict[str, tuple[tuple[int, int, int], ...]]] = {
+    6: {
+        "fast": ((163, 100, 100), (283, 75, 75), (571, 60, 60)),
+        "paper": ((163, 65, 80), (571, 50, 60)),
+        "small": ((283, 90, 90), (571, 60, 60)),
+    },
+    8: {
+        "fast": ((163, 140, 140), (283, 110, 110), (571, 80, 80)),
+    },
 }
+SPEED_GRADES = tuple(_MEGAHERTZ)
 _MEGAHERTZ_OF_SEVERAL_CORES = 80  # the shared queue has to reach across the chip
 
 
-def clocks(build: Build) -> Clocks:
+def clocks(build: Build, speed_grade: int = 6) -> Clocks:
     """The clocks on an ECP5. A board with a slower part lowers them to its own limit."""
-    rows = _MEGAHERTZ[build.profile]
+    rows = (_MEGAHERTZ[6] | _MEGAHERTZ[speed_grade])[build.profile]
     _, core, converter = next((row for row in rows if build.curve.m <= row[0]), rows[-1])
     if build.parameters.cores > 1:
         core, converter = (min(mhz, _MEGAHERTZ_OF_SEVERAL_CORES) for mhz in (core, converter))

@@ -1,8 +1,9 @@
-// clk_o = oscillator_i * Multiply / Divide on an ECP5.
+// clk_o = oscillator_i / Predivide * Multiply / Divide on an ECP5.
 // CLKOP only closes the loop, which leaves both ratios free.
 module kln_pll #(
+    parameter int Predivide = 1,
     parameter int Multiply = 24,
-    parameter int Divide   = 6
+    parameter int Divide = 6
 ) (
     input  logic oscillator_i,
     output logic clk_o,
@@ -13,7 +14,7 @@ module kln_pll #(
   // The loop filter that Project Trellis's ecppll sets.
   (* ICP_CURRENT = "12", LPF_RESISTOR = "8", MFG_ENABLE_FILTEROPAMP = "1", MFG_GMCREF_SEL = "2" *)
   EHXPLLL #(
-      .CLKI_DIV(1),
+      .CLKI_DIV(Predivide),
       .CLKFB_DIV(1),
       .FEEDBK_PATH("CLKOP"),
       .CLKOP_ENABLE("ENABLED"),
