@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 
 #include "Vtop.h"
 #include "verilated.h"
@@ -54,6 +55,8 @@ class Clocked {
             phase_ = 0;
         rise(true, together);
         cycles++;
+        if (after_tick)
+            after_tick();
     }
 
     void tick_converter() {
@@ -89,6 +92,7 @@ class Clocked {
   public:
     Vtop top;
     uint64_t cycles = 0;
+    std::function<void()> after_tick; // for a test that watches every cycle
 };
 
 #endif
