@@ -4,15 +4,18 @@ from math import isqrt
 
 from .profiles import Build
 from .recoding.block import Block, block
-from .recoding.reduction import reduction
+from .recoding.fixed import FixedWindows, fixed_windows
+from .recoding.reduction import Reduction, reduction
 from .recoding.term import Term, for_curve
 from .recoding.window import Window, window
 
 
-def recoder(build: Build) -> Window | Block:
+def recoder(build: Build) -> Window | Block | FixedWindows:
     p = build.parameters
     if p.recoder == "block":
         return block(p.width, p.max_b)
+    if p.recoder == "fixed":
+        return fixed_windows(p.width)
     if p.recoder == "window":
         # Only a multiplier that takes a product each cycle waits for a bucket in use.
         overlapped = p.multiplier == "karatsuba" and p.digit == build.curve.m
@@ -20,37 +23,73 @@ def recoder(build: Build) -> Window | Block:
     raise ValueError(f"{build.name} has no converter")
 
 
+def twist(build: Build) -> int:
+    """The terms add up to kP after this many Frobenius maps, which the program's own undo."""
+    return 0
+
+
+def reducer(build: Build) -> Reduction:
+    """Fixed windows take wider rows, since the engine waits for their first term."""
+    if build.parameters.recoder == "fixed":
+        return reduction(build.curve, 4, twist(build))
+    return reduction(build.curve)
+
+
 def terms(build: Build, k: int, regular: bool = False) -> list[Term]:
     """Exactly what kln_converter emits for k."""
-    method, reduce = recoder(build), reduction(build.curve)
+    method, reduce = recoder(build), reducer(build)
+    if isinstance(method, FixedWindows):
+        found = for_curve(build.curve, method.recode(reduce(k), reduce.max_norm))
+        return [as_entry(method, term) for term in found]
     if not regular:
         return for_curve(build.curve, method.recode(reduce(k)))
-    return for_curve(build.curve, _window(build).recode_regular(reduce(k), reduce.max_norm))
+    return for_curve(build.curve, window_recoder(build).recode_regular(reduce(k), reduce.max_norm))
+
+
+def entries(build: Build) -> list[tuple[int, int]]:
+    """The (a, b) of each point F^a (F - mu)^b P in the table that fixed windows draw on."""
+    return fixed_windows(build.parameters.width).entries
+
+
+def as_entry(method: FixedWindows, term: Term) -> Term:
+    """A term of fixed windows names its entry in b. Its turn says where it stands."""
+    return term._replace(a=0, b=method.entries.index((term.a % method.width, term.b)))
 
 
 def max_terms(build: Build) -> int:
     """No scalar has more terms, in either mode."""
-    return recoder(build).max_terms(reduction(build.curve).max_norm)
+    return recoder(build).max_terms(reducer(build).max_norm)
 
 
 def regular_terms(build: Build) -> int:
     """Every scalar has this many terms in regular mode."""
-    return sum(_window(build).regular_slots(reduction(build.curve).max_norm))
+    return sum(window_recoder(build).regular_slots(reducer(build).max_norm))
+
+
+def fixed_terms(build: Build) -> int:
+    """Every scalar has this many terms in fixed windows."""
+    return fixed_windows(build.parameters.width).max_terms(reducer(build).max_norm)
 
 
 def max_a(build: Build) -> int:
-    return recoder(build).max_a(reduction(build.curve).max_norm)
+    method = recoder(build)
+    return 0 if isinstance(method, FixedWindows) else method.max_a(reducer(build).max_norm)
+
+
+def max_b(build: Build) -> int:
+    method = recoder(build)
+    return len(method.entries) - 1 if isinstance(method, FixedWindows) else method.max_b
 
 
 def remainder_bits(build: Build) -> int:
     """Holds the remainder with a digit half taken off, and is wider than the tail's index."""
     largest_digit = 1 << (recoder(build).max_b + 1) // 2
-    radius = isqrt(reduction(build.curve).max_norm) + 4 * largest_digit + 64
+    radius = isqrt(reducer(build).max_norm) + 4 * largest_digit + 64
     # A coordinate is at most sqrt(8 / 7) times the absolute value.
     return (radius * 15 // 14).bit_length() + 1
 
 
-def _window(build: Build) -> Window:
+def window_recoder(build: Build) -> Window:
     method = recoder(build)
     if not isinstance(method, Window):
         raise ValueError(f"regular mode needs the window recoder, which {build.name} lacks")

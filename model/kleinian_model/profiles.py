@@ -14,7 +14,7 @@ PROFILES = ("fast", "paper", "small")
 _CHOICES = {
     "datapath": ("parallel", "serial"),
     "multiplier": ("karatsuba", "digit_serial", "massey_omura"),
-    "recoder": ("window", "block", "none"),
+    "recoder": ("window", "fixed", "block", "none"),
 }
 
 
@@ -120,7 +120,8 @@ def make_build(
         usual = _defaults(curve, "paper" if changes["recoder"] == "block" else "fast")
         parameters = replace(parameters, width=usual.width, max_b=usual.max_b)
     parameters = replace(parameters, **changes)
-    if parameters.recoder == "window" and "max_b" not in overrides and 2 <= parameters.width <= 6:
+    windows = parameters.recoder in ("window", "fixed")
+    if windows and "max_b" not in overrides and 2 <= parameters.width <= 6:
         parameters = replace(parameters, max_b=2 ** (parameters.width - 2) - 1)
     if "queue" not in overrides:
         parameters = replace(parameters, queue=parameters.queue * parameters.cores)
@@ -169,8 +170,8 @@ def _check(curve: Curve, p: Parameters) -> None:
         raise ValueError(
             f"recoder = {p.recoder} needs a Koblitz curve, and {curve.name} is not one"
         )
-    if p.recoder == "window":
-        within("width", 2, 6)
+    if p.recoder in ("window", "fixed"):
+        within("width", 2, 6 if p.recoder == "window" else 5)
         if p.max_b != 2 ** (p.width - 2) - 1:
             raise ValueError(f"max_b must be {2 ** (p.width - 2) - 1} for a window of {p.width}")
     if p.recoder == "block":

@@ -75,7 +75,7 @@ def test_every_recoder_gives_back_the_scalar(curve):
 
 @every_curve
 def test_the_converter_keeps_its_bounds(curve):
-    builds = [make_build(curve, "fast", {"width": width}) for width in WIDTHS]
+    builds = [make_build(curve, "fast", {"recoder": "window", "width": w}) for w in WIDTHS]
     for build in [*builds, make_build(curve, "paper")]:
         check_converter(build, scalars(curve, 10))
 
@@ -85,14 +85,15 @@ def test_the_converter_keeps_its_bounds(curve):
     ["toy11", *(pytest.param(name, marks=pytest.mark.slow) for name in ("toy13", "toy17"))],
 )
 def test_every_residue_of_a_toy_curve(name):
-    for profile, width in [("fast", 3), ("fast", 5), ("paper", 4)]:
-        build = make_build(name, profile, {"width": width})
+    for recoder, width in [("window", 3), ("window", 5), ("block", 4)]:
+        build = make_build(name, "fast", {"recoder": recoder, "width": width})
         check_converter(build, range(build.curve.order))
 
 
 @every_curve
-def test_reduction_stays_within_its_bound(curve):
-    reduce = reduction(curve)
+@pytest.mark.parametrize("row_bits, twist", [(2, 0), (4, 150)])
+def test_reduction_stays_within_its_bound(curve, row_bits, twist):
+    reduce = reduction(curve, row_bits, twist)
     assert reduce.max_norm < 0.75 * curve.order
     assert all(reduce(k).norm <= reduce.max_norm for k in scalars(curve, 100))
 
@@ -140,7 +141,7 @@ def test_the_fast_core_has_few_terms_and_hardly_repeats_a_bucket():
     expansions = [expand(K163, k) for k in scalars(K163, 300)[8:]]
     assert mean(map(len, expansions)) < 28.7
     assert mean(sum(p.b == q.b for p, q in pairwise(terms)) for terms in expansions) < 0.3
-    assert converter.regular_terms(make_build(K163, "fast")) == 33
+    assert converter.regular_terms(make_build(K163, "fast", {"recoder": "window"})) == 33
 
 
 def test_small_scalars_stay_small():

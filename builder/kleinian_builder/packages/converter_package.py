@@ -29,6 +29,8 @@ def _placeholders() -> list[str]:
 
 def _declarations(build: Build) -> list[str]:
     method, reduce = recoder(build), reduction(build.curve)
+    if not isinstance(method, Window | Block):
+        raise ValueError("recoder = fixed has no RTL yet")
     b_bits = bits_for(method.max_b + 1)
     return [
         sv.flag("NegatedTau", build.curve.mu < 0),
@@ -62,7 +64,7 @@ def _reducer(reduce: Reduction, words: int, value_bits: int) -> list[str]:
         [Share(Kleinian(-1 << bit) * corner * reduce.delta) for corner in CORNERS]
         for bit in (*range(reduce.whole_bits), 0)
     ]
-    first_row = 16 * words - reduce.pairs
+    first_row = 16 * words - reduce.rows
     rows = [idle] * first_row + reduce.shares[::-1] + [idle] * _SETTLING_ROWS + multiples
     rows += [idle] * (_SETTLING_ROWS + 1)
     quotient_bits = reduce.fraction_bits + 1

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from kleinian_model.converter import max_terms, recoder
+from kleinian_model.converter import window_recoder
 from kleinian_model.curve import Curve
 from kleinian_model.profiles import make_build
 from kleinian_model.recoding.reduction import CELL_BITS, reduction
@@ -14,9 +14,7 @@ from .literals import array, boolean, struct
 
 
 def window_of(curve: Curve) -> Window:
-    method = recoder(make_build(curve.name, "fast"))
-    assert isinstance(method, Window)
-    return method
+    return window_recoder(make_build(curve.name, "fast", {"recoder": "window"}))
 
 
 @cache
@@ -49,7 +47,7 @@ def converter(curve: Curve) -> str:
         powers=f"(const int16_t[][2]){array(array((p.x, p.y)) for p in powers)}",
         tails=f"tails_{method.width}",
     )
-    terms, tail = max_terms(make_build(curve.name, "fast")), max(map(len, method.table))
+    terms, tail = method.max_terms(reduce.max_norm), max(map(len, method.table))
     return (
         f"_Static_assert({terms} <= KLN_MAX_TERMS && {tail} <= KLN_MAX_TAIL"
         f' && {reduce.fraction_bits} < 16, "the converter fits its tables");\n'

@@ -136,7 +136,8 @@ class Term(c.Structure):
 
 @on(*KOBLITZ_CURVES, *TOY_CURVES)
 def test_kleinian_terms_are_those_of_the_core(portable, curve):
-    build, rng, width = make_build(curve.name, "fast"), random.Random(4), portable.width
+    build = make_build(curve.name, "fast", {"recoder": "window"})
+    rng, width = random.Random(4), portable.width
     for k in scalars(curve) + [rng.getrandbits(8 * width) for _ in range(150)]:
         terms, count = (Term * 192)(), c.c_size_t(192)
         arguments = terms, c.byref(count), k.to_bytes(width), c.c_size_t(width)

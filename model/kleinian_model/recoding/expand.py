@@ -16,6 +16,7 @@ RECODERS = ("tnaf", "greedy", "block", "window", "three-base")
 
 GREEDY_MAX_B = 6
 THREE_BASE_WIDTH = 32
+_WINDOW: dict[str, str | int] = {"recoder": "window"}
 _LIMIT = 1024  # on width and max_b, where the method itself has none
 
 
@@ -28,8 +29,8 @@ def expand(
 ) -> list[Term]:
     """Terms ±tau^a (tau - mu)^b in rising a, whose sum acts as k on the subgroup.
 
-    `window` gives the terms of the `fast` core and `block` those of the `paper` core, with the
-    same defaults. A multiple of the order has no terms.
+    `window` and `block` give the terms of a core with that recoder, by default those of `fast`
+    and of `paper`. A multiple of the order has no terms.
     """
     reduce = reduction(curve)
     recode = _method(curve, recoder, width, max_b)
@@ -65,7 +66,7 @@ def _method(
         if width is None and max_b is not None:
             width = _window_width(max_b)
         overrides = {n: v for n, v in (("width", width), ("max_b", max_b)) if v is not None}
-        return converter.recoder(make_build(curve, "fast", overrides)).recode
+        return converter.window_recoder(make_build(curve, "fast", _WINDOW | overrides)).recode
     raise ValueError(f"unknown recoder {recoder!r}; the recoders are {', '.join(RECODERS)}")
 
 

@@ -1,6 +1,6 @@
-"""Partial reduction modulo delta, by table: no multiplier, and two bits of k in each step.
+"""Partial reduction modulo delta, by table: no multiplier, and a few bits of k in each row.
 
-Each pair of bits selects its own share of k, already reduced, along with that share over delta
+The bits of a row select their own share of k, already reduced, along with that share over delta
 as two fixed-point coordinates. The sums of those coordinates say which multiple of delta is still
 to be taken off.
 """
@@ -24,15 +24,23 @@ class Share:
 
 
 class Reduction:
-    """For scalars of as many bytes as a coordinate has."""
+    """For scalars of as many bytes as a coordinate has.
 
-    def __init__(self, curve: Curve) -> None:
+    The result acts as k, followed by `twist` Frobenius maps.
+    """
+
+    def __init__(self, curve: Curve, row_bits: int, twist: int) -> None:
         self.delta = delta(curve)
         self.scalar_bits = 8 * curve.field.byte_length
-        self.pairs = self.scalar_bits // 2
-        self.whole_bits = self.pairs.bit_length()
+        self.row_bits = row_bits
+        self.rows = self.scalar_bits // row_bits
+        self.whole_bits = self.rows.bit_length()
         self.fraction_bits = self.whole_bits + 5
-        self.shares = [[self._share(d << 2 * j) for d in range(4)] for j in range(self.pairs)]
+        unit = Kleinian(0, curve.mu) ** (twist % curve.m)
+        self.shares = [
+            [self._share(Kleinian(d << row_bits * j) * unit) for d in range(1 << row_bits)]
+            for j in range(self.rows)
+        ]
         cells = range(1 << CELL_BITS)
         self.nearest_corner = [_nearest_corner(x, y) for y in cells for x in cells]
         self.max_norm = self._max_norm()
@@ -42,7 +50,7 @@ class Reduction:
             raise ValueError(f"the scalar must be from 0 to 2^{self.scalar_bits} - 1")
         value = quotient = ZERO
         for j, row in enumerate(self.shares):
-            share = row[k >> 2 * j & 3]
+            share = row[(k >> self.row_bits * j) % len(row)]
             value += share.value
             quotient += share.quotient
         unused_bits = self.fraction_bits - CELL_BITS
@@ -51,17 +59,17 @@ class Reduction:
         corner = CORNERS[self.nearest_corner[cell_y << CELL_BITS | cell_x]]
         return value - (Kleinian(whole_x, whole_y) + corner) * self.delta
 
-    def _share(self, k: int) -> Share:
+    def _share(self, part: Kleinian) -> Share:
         n = self.delta.norm
-        scaled = Kleinian(k) * self.delta.conjugate
+        scaled = part * self.delta.conjugate
         (whole_x, rest_x), (whole_y, rest_y) = divmod(scaled.x, n), divmod(scaled.y, n)
         x, y = (((rest << self.fraction_bits) + n // 2) // n for rest in (rest_x, rest_y))
-        return Share(Kleinian(k) - Kleinian(whole_x, whole_y) * self.delta, Kleinian(x, y))
+        return Share(part - Kleinian(whole_x, whole_y) * self.delta, Kleinian(x, y))
 
     def _max_norm(self) -> int:
         """The norm is convex, so it peaks at a vertex of a cell widened by the rounding errors."""
         one = 1 << self.fraction_bits
-        side, error = one >> CELL_BITS, self.pairs // 2
+        side, error = one >> CELL_BITS, self.rows // 2
         peak = 0
         for index, corner in enumerate(self.nearest_corner):
             y, x = divmod(index, 1 << CELL_BITS)
@@ -77,5 +85,5 @@ def _nearest_corner(cell_x: int, cell_y: int) -> int:
 
 
 @cache
-def reduction(curve: Curve) -> Reduction:
-    return Reduction(curve)
+def reduction(curve: Curve, row_bits: int = 2, twist: int = 0) -> Reduction:
+    return Reduction(curve, row_bits, twist)
