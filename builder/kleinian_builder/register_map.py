@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from kleinian_model.commands import Command, Error
+from kleinian_model.commands import Command, Error, Operand, Row
 from kleinian_model.profiles import PROFILES
 from peakrdl_cheader.c_standards import CStandard
 from peakrdl_cheader.exporter import CHeaderExporter
@@ -69,13 +69,17 @@ def write_header(directory: Path) -> Path:
 
 
 def _method_list() -> list[str]:
+    def columns(row: Row) -> str:
+        return f"{row.code}, {len(row.scalars)}, {Operand.PX in row.operands:d}, {row.secret:d}"
+
     methods = sorted(
-        (row.method.rank, f'X("{row.method.name}", {row.code}, {len(row.scalars)}, {row.secret:d})')
+        (row.method.rank, f'X("{row.method.name}", {columns(row)})')
         for row in (command.row for command in Command)
         if row.method
     )
     return [
-        "/* The commands that multiply, fastest first: X(method, code, scalars, constant time). */",
+        "/* The commands that multiply, fastest first:",
+        " * X(method, code, scalars, takes a point, constant time). */",
         " \\\n    ".join(["#define KLN_FOR_EACH_METHOD(X)", *(entry for _, entry in methods)]),
     ]
 

@@ -110,7 +110,9 @@ def test_rows_runs_again_when_an_addition_is_exceptional():
     assert reruns > 0
 
 
-@pytest.mark.parametrize("command", [command for command in Command if command.row.secret])
+@pytest.mark.parametrize(
+    "command", [c for c in make_build("K-163", "fast").commands if c.row.secret]
+)
 def test_constant_time_programs_take_one_path(command):
     build, rng = make_build("K-163", "fast"), random.Random(3)
     simulator, g = Simulator(compile_build(build)), build.curve.generator

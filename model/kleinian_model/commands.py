@@ -52,6 +52,7 @@ class Builds(Enum):
     CONVERTER = "with a converter"
     NORMAL_BASIS = "with a converter and a normal basis"
     WINDOW = "with the window recoder"
+    TABLE = "with a table for G"
 
 
 class Method(NamedTuple):
@@ -95,20 +96,20 @@ class Command(IntEnum):
         operands=(*_P, Operand.BLIND),
         scalars=(ScalarMode.BITS,),
         secret=True,
-        method=Method("ladder", rank=2),
+        method=Method("ladder", rank=3),
     )
     KLEINIAN = Row(
         2,
         "uP, from the Kleinian expansion of u",
         scalars=(ScalarMode.EXPANSION,),
-        method=Method("kleinian", rank=0),
+        method=Method("kleinian", rank=1),
         builds=Builds.CONVERTER,
     )
     ROWS = Row(
         3,
         "uP, one row of that expansion at a time",
         scalars=(ScalarMode.EXPANSION,),
-        method=Method("rows", rank=3),
+        method=Method("rows", rank=4),
         builds=Builds.NORMAL_BASIS,
     )
     REGULAR = Row(
@@ -117,7 +118,7 @@ class Command(IntEnum):
         operands=(*_P, Operand.BLIND),
         scalars=(ScalarMode.REGULAR,),
         secret=True,
-        method=Method("regular", rank=1),
+        method=Method("regular", rank=2),
         builds=Builds.WINDOW,
     )
     ADD = Row(5, "P + Q", operands=(*_P, *_Q))
@@ -126,7 +127,22 @@ class Command(IntEnum):
         "uP + vQ",
         operands=(*_P, *_Q),
         scalars=(ScalarMode.EXPANSION, ScalarMode.EXPANSION),
-        method=Method("double", rank=4),
+        method=Method("double", rank=5),
     )
     DECOMPRESS = Row(7, "the point with x = PX; PY holds SEC 1's compression bit, as 0 or 1")
     CHECK = Row(8, "P itself, if it passes the checks")
+    BASE_MUL = Row(
+        9,
+        "uG, from the table for G",
+        operands=(Operand.BLIND,),
+        scalars=(ScalarMode.BITS,),
+        secret=True,
+        method=Method("table", rank=0),
+        builds=Builds.TABLE,
+    )
+    BASE_DOUBLE_MUL = Row(
+        10,
+        "uG + vP, with uG from that table",
+        scalars=(ScalarMode.BITS, ScalarMode.EXPANSION),
+        builds=Builds.TABLE,
+    )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from .base_windows import Window
 from .commands import Builds, Command, ScalarMode
 from .curve import Curve
 from .curves import CURVES, curve_by_name
@@ -71,6 +72,11 @@ class Build:
         return 1 if self.parameters.datapath == "parallel" else self.words + 2
 
     @property
+    def base_windows(self) -> list[list[Window]]:
+        """The windows of each table for G."""
+        return []
+
+    @property
     def commands(self) -> dict[Command, tuple[ScalarMode, ...]]:
         """The commands of this build, each with the scalars that it takes."""
         has = {
@@ -78,6 +84,7 @@ class Build:
             Builds.CONVERTER: self.has_converter,
             Builds.NORMAL_BASIS: self.has_converter and self.normal_basis,
             Builds.WINDOW: self.parameters.recoder == "window",
+            Builds.TABLE: bool(self.base_windows),
         }
         return {
             command: tuple(

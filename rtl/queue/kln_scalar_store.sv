@@ -60,7 +60,7 @@ module kln_scalar_store
   end
 
   always_ff @(posedge clk_i) begin
-    if (load) mode_q <= ScalarModes[request_i.command];
+    if (load) mode_q <= ScalarModes[request_i.command][scalar_q[0]];
     if (!offered_q) data_q <= fetched_q ? stored : '0;
   end
 

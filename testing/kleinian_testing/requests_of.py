@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kleinian_model.commands import Command, Error, Operand
+from kleinian_model.commands import Builds, Command, Error, Operand
 
 
 class Request(NamedTuple):
@@ -61,7 +61,9 @@ def _verdict(curve, point):
 def expected(curve, request):
     """The error and the point, by affine arithmetic alone."""
     px, py, qx, qy, _ = request.operands.values()
-    points = [(px, py)]
+    points = [(px, py)] if Operand.PX in request.command.row.operands else []
+    if request.command.row.builds is Builds.TABLE:
+        points.insert(0, curve.generator)
     if request.command in (Command.ADD, Command.DOUBLE_MUL):
         points.append((qx, qy))
     if request.command == Command.DECOMPRESS:

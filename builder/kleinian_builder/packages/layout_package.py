@@ -23,8 +23,11 @@ def write(build: Build, directory: Path) -> list[Path]:
     assert (row("u", "px") % 2, row("v", "px") % 2) == (0, 1)
 
     counts = sum(len(modes) << 2 * code for code, modes in build.commands.items())
-    scalar_modes = sum(modes[0] << 2 * code for code, modes in build.commands.items() if modes)
-    assert all(len(set(modes)) <= 1 for modes in build.commands.values())
+    scalar_modes = sum(
+        mode << 4 * code + 2 * scalar
+        for code, modes in build.commands.items()
+        for scalar, mode in enumerate(modes)
+    )
     cores = build.parameters.cores
     slots = build.parameters.queue // cores
     declarations = [
@@ -37,7 +40,7 @@ def write(build: Build, directory: Path) -> list[Path]:
         sv.vector("UsedWords", 32, 2**build.words - 1),
         sv.vector("Commands", 16, command_mask(build)),
         f"localparam logic [15:0][1:0] ScalarCounts = 32'h{counts:x};",
-        f"localparam logic [15:0][1:0] ScalarModes = 32'h{scalar_modes:x};",
+        f"localparam logic [15:0][1:0][1:0] ScalarModes = 64'h{scalar_modes:x};",
         sv.vector("RowCommand", 3, row("command", "px")),
         sv.vector("RowScalars", 3, row("u", "px")),
         sv.vector("RowRecord", 2, row("engine_cycles", "x")),

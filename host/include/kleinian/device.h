@@ -85,12 +85,14 @@ KLN_API const kln_transport *kln_device_transport(const kln_device *device);
  * the device. NULL turns blinding off. */
 KLN_API void kln_device_set_blinding(kln_device *device, const kln_random *random);
 
-/* Each queues a request and returns at once. The arguments are those of kln_mul_method and
- * kln_double_mul_method. With info.depth requests pending the answer is KLN_ERR_QUEUE_FULL.
- * Every submit that returns KLN_OK, and no other, is owed one collect. */
+/* Each queues a request and returns at once. The arguments are those of kln_mul_method,
+ * kln_mul_base_method and kln_double_mul_method. With info.depth requests pending the answer is
+ * KLN_ERR_QUEUE_FULL. Every submit that returns KLN_OK, and no other, is owed one collect. */
 KLN_API kln_status kln_device_submit_mul(kln_device *device, const kln_curve *curve,
                                          const uint8_t *k, size_t k_len, const kln_point *p,
                                          const char *method);
+KLN_API kln_status kln_device_submit_mul_base(kln_device *device, const kln_curve *curve,
+                                              const uint8_t *k, size_t k_len, const char *method);
 KLN_API kln_status kln_device_submit_double_mul(kln_device *device, const kln_curve *curve,
                                                 const uint8_t *u, size_t u_len, const kln_point *p,
                                                 const uint8_t *v, size_t v_len, const kln_point *q,

@@ -148,6 +148,8 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "device_engine": (_HANDLE, _HANDLE),
     "device_describe": (POINTER(CDeviceInfo), _HANDLE),
     "device_submit_mul": (_STATUS, *_ON, *_IN, _POINT, c_char_p),
+    "device_submit_mul_base": (_STATUS, *_ON, *_IN, c_char_p),
+    "device_submit_double_mul": (_STATUS, *_ON, *_IN, _POINT, *_IN, _POINT, c_char_p),
     "device_collect": (_STATUS, _HANDLE, _POINT, POINTER(CTiming)),
     "device_pending": (c_size_t, _HANDLE),
     "device_adopt": (_STATUS, _HANDLE),

@@ -4,7 +4,7 @@ import ctypes
 import os
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -13,7 +13,7 @@ from kleinian_model.profiles import PROFILES, Build, make_build
 
 from ._native import c_name, lib
 from ._turns import Batch, Ticket, Turns
-from .curve import Curve, as_curve
+from .curve import Curve, Point, as_curve
 from .engine import Engine, Product, Request, Timing, needs_decoding
 from .errors import DeviceError, InputError, Unsupported
 
@@ -102,20 +102,50 @@ class Device(Engine):
     ) -> InputError | Ticket:
         if isinstance(request, InputError):
             return request
-        (k, point), ticket = request, Ticket()
+        k, point = request
+        try:
+            scalar = curve._scalar(k)
+            if point is None:
+                return self._enqueue(lib.device_submit_mul_base, curve, batch, scalar, method)
+            operands = (*scalar, self._operand(curve, point))
+            return self._enqueue(lib.device_submit_mul, curve, batch, operands, method)
+        except InputError as error:
+            return error
 
-        def submit(*operands: object) -> int:
-            status: int = lib.device_submit_mul(self._device, curve._handle, *operands)
+    def _enqueue(
+        self,
+        function: Callable[..., int],
+        curve: Curve,
+        batch: Batch,
+        operands: tuple[object, ...],
+        method: str,
+    ) -> Ticket:
+        ticket, name = Ticket(), c_name(method)
+
+        def submit() -> int:
+            status = function(self._device, curve._handle, *operands, name)
             if not status:
                 batch.in_core.append(ticket)
             return status
 
-        try:
-            operands = (*curve._scalar(k), self._operand(curve, point), c_name(method))
-            self._check(self._turns.with_queue(lambda: submit(*operands), batch), curve, method)
-        except InputError as error:
-            return error
+        self._check(self._turns.with_queue(submit, batch), curve, method)
         return ticket
+
+    def _double_mul_many(
+        self, requests: Iterable[tuple[int, int, Point]], queue: int
+    ) -> Iterator[Product | InputError]:
+        """uG + vP for each (u, v, P), with its cycles."""
+        curve, batch = self.curve, Batch(threading.current_thread())
+        generator, submit = self._operand(curve, None), lib.device_submit_double_mul
+        owed: deque[InputError | Ticket] = deque()
+        try:
+            for u, v, point in requests:
+                operands = (*curve._scalar(u), generator, *curve._scalar(v), curve._to_c(point))
+                owed.append(self._enqueue(submit, curve, batch, operands, "public"))
+                yield from self._collect(curve, batch, owed, keep=queue - 1)
+            yield from self._collect(curve, batch, owed, keep=0)
+        finally:
+            self._turns.end(batch)
 
     def _collect(
         self, curve: Curve, batch: Batch, owed: deque[InputError | Ticket], keep: int

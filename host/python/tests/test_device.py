@@ -112,7 +112,7 @@ def test_another_thread_does_not_wait_for_a_suspended_batch_and_may_read_on(core
     assert points([*products, *batch]) == multiples(11, 12, 13, 14, 15)
 
 
-@pytest.mark.parametrize("call", ["device_submit_mul", "device_collect"])
+@pytest.mark.parametrize("call", ["device_submit_mul_base", "device_collect"])
 def test_a_batch_that_is_finalised_within_another_call_disturbs_nothing(core, monkeypatch, call):
     abandoned = [batch_of(core, 11, 12, 13)]
     on_another_thread(next, abandoned[0])

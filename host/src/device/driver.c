@@ -28,6 +28,13 @@ kln_status kln_device_submit_mul(kln_device *device, const kln_curve *curve, con
     return prepare_and_submit(device, &job, method);
 }
 
+kln_status kln_device_submit_mul_base(kln_device *device, const kln_curve *curve, const uint8_t *k,
+                                      size_t k_len, const char *method) {
+    kln_job job = {
+        KLN_OP_MUL_BASE, curve, NULL, k, NULL, k_len, 0, kln_curve_generator(curve), NULL};
+    return prepare_and_submit(device, &job, method);
+}
+
 kln_status kln_device_submit_double_mul(kln_device *device, const kln_curve *curve,
                                         const uint8_t *u, size_t u_len, const kln_point *p,
                                         const uint8_t *v, size_t v_len, const kln_point *q,
@@ -71,9 +78,9 @@ static kln_status engine_accepts(kln_engine *engine, const kln_curve *curve) {
 }
 
 static const kln_method *engine_method(kln_engine *engine, const kln_curve *curve, size_t index) {
-#define METHOD(name, code, scalars, constant_time)                                                 \
+#define METHOD(name, code, scalars, takes_point, constant_time)                                    \
     {name,                                                                                         \
-     (scalars == 2 ? KLN_METHOD_DOUBLE_MUL : KLN_METHOD_MUL | KLN_METHOD_MUL_BASE) |               \
+     (scalars == 2 ? KLN_METHOD_DOUBLE_MUL : KLN_METHOD_MUL * takes_point | KLN_METHOD_MUL_BASE) | \
          (constant_time ? KLN_METHOD_CONSTANT_TIME : 0),                                           \
      code},
     static const kln_method methods[] = {KLN_FOR_EACH_METHOD(METHOD)};

@@ -93,8 +93,10 @@ static kln_status put_request(kln_device *device, const kln_job *job, uint32_t c
     plan steps;
     steps.count = 0;
     add(&steps, AT(control), opening, NULL, device->transport.interrupts ? 2 : 1);
-    add_point(&steps, AT(request.px), AT(request.py), job->p, device->words);
-    add_point(&steps, AT(request.qx), AT(request.qy), job->q, device->words);
+    /* A command that has G in its table takes only the other point, if there is one. */
+    bool from_table = command == KLN_COMMAND_BASE_MUL || command == KLN_COMMAND_BASE_DOUBLE_MUL;
+    add_point(&steps, AT(request.px), AT(request.py), from_table ? job->q : job->p, device->words);
+    add_point(&steps, AT(request.qx), AT(request.qy), from_table ? NULL : job->q, device->words);
     space = add_secret(&steps, AT(request.blind), blind, blind_len, space, device->words);
     space = add_secret(&steps, AT(request.u), job->u, job->u_len, space, device->words);
     space = add_secret(&steps, AT(request.v), job->v, job->v_len, space, device->words);
@@ -118,6 +120,9 @@ static uint32_t command_of(const kln_job *job) {
 
 kln_status kln_queue_submit(kln_device *device, const kln_job *job) {
     uint32_t command = command_of(job);
+    if (command == KLN_COMMAND_DOUBLE_MUL && kln_has_command(device, KLN_COMMAND_BASE_DOUBLE_MUL) &&
+        kln_is_generator(job->curve, job->p))
+        command = KLN_COMMAND_BASE_DOUBLE_MUL;
     if (job->curve->field_bytes > 4 * device->words)
         return KLN_ERR_DEVICE; /* its name and its degree disagree */
     if (!kln_has_command(device, command))

@@ -1,0 +1,73 @@
+"""How a scalar is cut into windows for kG, and how much block RAM their tables take.
+
+A window's bits t stand for t * 2^place. Every window but the lowest is centred: it gives up half
+of its largest value, which leaves an odd multiple of 2^(place - 1), with either sign and never 0.
+So its table needs only the positive half. The lowest window makes up for all that the others gave
+up, and has an entry for each t. No carry runs between windows, and no scalar is special.
+"""
+
+from typing import NamedTuple
+
+_RAM_BITS = 18 * 1024  # of an ECP5's block RAM
+_RAM_DEPTHS = (2048, 1024, 512)  # the shapes that use all of those bits
+
+
+class Window(NamedTuple):
+    place: int  # of its lowest bit
+    width: int
+
+    @property
+    def signed(self) -> bool:
+        return self.place > 0
+
+    @property
+    def entries(self) -> int:
+        return 1 << self.width - self.signed
+
+    def digit(self, k: int) -> tuple[int, bool]:
+        """The entry that k selects, and whether it is to be negated."""
+        bits = k >> self.place
+        negative = self.signed and not bits >> self.width - 1 & 1
+        return (~bits if negative else bits) % self.entries, negative
+
+    def multiples(self, scalar_bits: int) -> range:
+        """For each entry, its multiple of G."""
+        if self.signed:
+            return range(1 << self.place - 1, 1 << self.place + self.width - 1, 1 << self.place)
+        given_up = (1 << scalar_bits - 1) - (1 << self.width - 1)
+        return range(given_up, given_up + self.entries)
+
+
+def deal_windows(scalar_bits: int, widest: int, tables: int) -> list[list[Window]]:
+    """As few windows as will do, and equally many for each table.
+
+    A table's windows come largest first, so that each starts at a multiple of its size.
+    """
+    count = -(-scalar_bits // (widest * tables)) * tables
+    windows, place = [], 0
+    for index in range(count):
+        windows.append(Window(place, (scalar_bits + index) // count))
+        place += windows[-1].width
+    return [sorted(windows[first::tables], key=lambda w: -w.entries) for first in range(tables)]
+
+
+class Layout(NamedTuple):
+    """Entry i is in row i % depth of a ROM, whose rows hold `columns` entries side by side."""
+
+    block_rams: int
+    columns: int
+    depth: int
+
+
+def layout(entries: int, m: int) -> Layout:
+    """The shape that takes the fewest block RAMs, without a multiplexer behind them."""
+
+    def of_depth(depth: int) -> Layout:
+        columns = -(-entries // depth)
+        return Layout(-(-columns * 2 * m * depth // _RAM_BITS), columns, depth)
+
+    return min(map(of_depth, _RAM_DEPTHS))
+
+
+def block_rams(m: int, tables: list[list[Window]]) -> int:
+    return sum(layout(sum(w.entries for w in windows), m).block_rams for windows in tables)
