@@ -75,7 +75,7 @@ def _secret_in_the_engine(build: Build) -> list[str]:
         paths += _in(f"{_ROWS}.gen_row", "count_q u_ram.words u_ram.fetched_q")
         paths += _in(f"{_ROWS}.out_term_o", f"last {_TERM}")
     if build.normal_basis:
-        paths += _in("u_transfer.gen_converted.u_converter", "bits_q add_q row_q value_o")
+        paths += _in("u_transfer.gen_converted.u_converter", "bits_q add_q u_rom.word_o value_o")
     return paths
 
 
@@ -117,7 +117,7 @@ def _values_in_the_multiplier(build: Build) -> list[str]:
 def secret_in_the_converter() -> list[str]:
     """Below kln_converter with the window recoder: what a scalar reaches."""
     reducer = ["word_q", "address_q", "quotient_x_q", "quotient_y_q"]
-    reducer += _in("fetched_q", _SHARE) + _in("share_q", _SHARE)
+    reducer += ["u_rom.word_o"] + _in("share_q", _SHARE)
     recoder = "zeros_q any_digit_q digit_q.negative digit_q.b hit_q may_stop_q was_stopped_q"
     recoder += " a_q index_q carry_o next_carry_q u_x_fits.uniform_q u_y_fits.uniform_q"
     expander = [
@@ -125,7 +125,7 @@ def secret_in_the_converter() -> list[str]:
         *_in("u_remainder", "x_o y_o"),
         *_in(_WINDOW, recoder),
         *_in(f"{_WINDOW}.term_q", _TERM),
-        *_in(f"{_WINDOW}.u_tail", "fetched_q slots_q base_q"),
+        *_in(f"{_WINDOW}.u_tail", "u_rom.word_o slots_q base_q"),
         *_in("term_o", _TERM),
     ]
     buffer = _in("u_buffer", "u_ram.words u_ram.fetched_q entry_o")
@@ -150,7 +150,9 @@ def kept_by_the_engine(build: Build) -> list[str]:
         paths += _in(_ROWS, "state_q out_term_o.last out_term_o.empty")
     if build.normal_basis:
         # The converter steps through a ROM, whatever the value.
-        paths += _in("u_transfer.gen_converted", "index_q u_converter.address_q u_converter.row_q")
+        paths += _in(
+            "u_transfer.gen_converted", "index_q u_converter.address_q u_converter.u_rom.word_o"
+        )
     return paths
 
 
@@ -158,7 +160,7 @@ def kept_by_the_expander(build: Build) -> list[str]:
     """Below kln_expander. Each of these comes to rest at a constant."""
     paths = ["restart_q", *_in("u_reducer", "row_q address_q scanning_q")]
     if build.parameters.recoder == "block":
-        return [*paths, f"{_BLOCK}.u_table.fetched_q"]
+        return [*paths, f"{_BLOCK}.u_table.u_rom.word_o"]
     return paths + _in(
-        _WINDOW, "u_tail.fetched_q term_q.empty u_x_fits.uniform_q u_y_fits.uniform_q"
+        _WINDOW, "u_tail.u_rom.word_o term_q.empty u_x_fits.uniform_q u_y_fits.uniform_q"
     )

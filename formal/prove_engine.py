@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from kleinian_builder.generate import converter_sources, engine_sources, generate
 from kleinian_builder.packages import systemverilog as sv
+from kleinian_microcode import isa
 from kleinian_microcode.compiler import compile_build
 from kleinian_model import datapath
 from kleinian_model.commands import ScalarMode
@@ -28,11 +29,14 @@ def test_sequencer(tmp_path: Path, curve: str, profile: str) -> None:
     build, top = make_build(curve, profile), "kln_sequencer_proof"
     scalars = [build.commands.get(code, ()) for code in range(16)]
     secret = [command for command in build.commands if command.row.secret]
+    rom = compile_build(build)
+    image = [isa.encode(word, rom.sizes) for word in rom.words]
     constants = [
+        sv.array("RomImage", isa.word_width(rom.sizes), image),
         sv.array("ScalarCounts", 2, [len(modes) for modes in scalars]),
         sv.array("TakesBits", 1, [ScalarMode.BITS in modes for modes in scalars]),
         sv.array("ConstantTime", 1, [code in secret for code in range(16)]),
-        *ControlGraph(compile_build(build)).declarations(),
+        *ControlGraph(rom).declarations(),
     ]
     files = [
         *abstracted(engine_sources(build, tmp_path), "kln_converter"),
@@ -67,7 +71,7 @@ def test_erasure(tmp_path: Path, profile: str) -> None:
     state = [r for r in registers("kln_engine", sources) if not r.name.startswith(apart)]
     settle = datapath.multiplier_timing(build).latency + 1
     files = [
-        *abstracted(sources, "kln_converter", "kln_rom"),
+        *abstracted(sources, "kln_converter", "kln_microcode_rom"),
         sv.write_package(tmp_path, "kln_proof_pkg", [sv.integer("Settle", settle)]),
         erased(tmp_path, "u.dut", state, exemptions.kept_by_the_engine(build)),
         *harness("kln_free_engine", top),
@@ -79,7 +83,7 @@ def test_erasure(tmp_path: Path, profile: str) -> None:
 def test_constant_time_core(tmp_path: Path, profile: str) -> None:
     # With one slot, a pointer could start out of range, and each copy would read its own x there.
     build, top = make_build("toy11", profile, {"queue": 2}), "kln_timing_proof"
-    sources = abstracted(generate(build, tmp_path), "kln_converter", "kln_rom")
+    sources = abstracted(generate(build, tmp_path), "kln_converter", "kln_microcode_rom")
     state = registers("kln_top", sources)
     secret, alike = exemptions.secret_in_the_core(build), exemptions.alike_at_power_up()
     files = [*sources, agreement(tmp_path, state, secret, alike), *harness(top)]

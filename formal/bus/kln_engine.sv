@@ -21,6 +21,7 @@ module kln_engine
   assign may_act = running_q && pause_q == '0;
   assign queue_o = '{
           idle: !running_q && choice.idle,
+          rom_empty: 1'b0,
           scalar_ready: choice.scalar_ready,
           request_ready: !running_q && choice.request_ready,
           fetch: '{may_act && choice.action == 1, tag_q, choice.index},

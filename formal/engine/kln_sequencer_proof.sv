@@ -110,6 +110,7 @@ module kln_sequencer_proof
         if (!valid) assert (node.next_pc == node.pc + 1'b1 && node.link == 0);
         if (u.dut.u_sequencer.pc_q < RomWords) begin
           assert (u.dut.u_sequencer.fetched == rom[u.dut.u_sequencer.pc_q]);
+          assert (!u.dut.u_sequencer.unmarked);
         end
       end
       if (valid) assert (u.dut.u_sequencer.fetched_valid_q && !clearing);
@@ -178,6 +179,7 @@ module kln_sequencer_proof
     if (started) begin
       if (valid) assert (node.pc < RomWords && word == rom[node.pc]);
       assert (excused_q || measure < measure_q);
+      assert (!u.dut.rom_empty);
       if (clearing) assert (!valid);
       assert (unanswered_q == (u.dut.result.valid || running && !u.dut.wiping));
 

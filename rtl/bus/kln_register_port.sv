@@ -93,8 +93,12 @@ module kln_register_port
       };
 
   // The map itself refuses to read the request window, or to write the result window.
-  assign to_map.request = '{wr_ack: queue_i.write_done, rd_ack: 1'b0, rd_data: '0};
-  assign to_map.result = '{wr_ack: 1'b0, rd_ack: queue_i.read_done, rd_data: queue_i.read_data};
+  assign to_map.request.wr_ack = queue_i.write_done;
+  assign to_map.request.rd_ack = 1'b0;
+  assign to_map.request.rd_data = '0;
+  assign to_map.result.wr_ack = 1'b0;
+  assign to_map.result.rd_ack = queue_i.read_done;
+  assign to_map.result.rd_data = queue_i.read_data;
 
   assign to_map.status.done.next = queue_i.oldest.done;
   assign to_map.status.infinity.next = queue_i.oldest.kind == KindInfinity;
@@ -102,6 +106,7 @@ module kln_register_port
   assign to_map.status.busy.next = queue_i.busy;
   assign to_map.status.error.next = queue_i.oldest.error;
   assign to_map.status.refusal.next = queue_i.refusal;
+  assign to_map.status.rom_empty.next = queue_i.rom_empty;
   assign to_map.status.pending.next = queue_i.pending;
 
   logic unused_members;

@@ -19,7 +19,7 @@ module kln_engine
   logic [Stages-1:0] term_last;
   logic [M-1:0] fetched, tap;
   logic flush, running, wiping, terms_wiping, offered, issue, ends, word_ready, request_ready;
-  logic term_waiting, last_bit, more_rows, flag, refused, out_of_range;
+  logic term_waiting, last_bit, more_rows, flag, refused, out_of_range, rom_empty;
 
   assign flush = rst_i || queue_i.cancel;
   assign issue = offered && !flush;
@@ -80,7 +80,8 @@ module kln_engine
   result_t  result;
 
   assign queue_o = '{
-          idle: request_ready && !clear_q && !terms_wiping,
+          idle: request_ready && !clear_q && !terms_wiping || rom_empty,
+          rom_empty: rom_empty,
           scalar_ready: accepting_q && word_ready,
           request_ready: request_ready,
           fetch: fetch,
@@ -97,6 +98,7 @@ module kln_engine
       .command_i    (queue_i.request.command),
       .running_o    (running),
       .wiping_o     (wiping),
+      .rom_empty_o  (rom_empty),
       .term_ready_i (term_waiting),
       .term_last_i  (term_last),
       .term_valid_i (terms[0].valid),

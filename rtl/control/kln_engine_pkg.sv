@@ -78,6 +78,7 @@ package kln_engine_pkg;
 
   typedef struct packed {
     logic     idle;           // nothing runs, and everything is wiped
+    logic     rom_empty;      // a tool has lost the programs; it is idle, and takes no request
     logic     scalar_ready;
     logic     request_ready;
     fetch_t   fetch;

@@ -13,6 +13,7 @@ module kln_sequencer
     input  logic [3:0] command_i,
     output logic       running_o,
     output logic       wiping_o,
+    output logic       rom_empty_o, // then the wipe never ends
 
     input logic              term_ready_i,
     input logic [Stages-1:0] term_last_i,
@@ -27,7 +28,7 @@ module kln_sequencer
   instruction_t fetched;
   logic [PauseBits-1:0] pause_q;
   logic restart_q, fetched_valid_q, valid_q, paused_q;
-  logic advance, taken, done;
+  logic advance, taken, done, unmarked;
 
   assign issue_o = valid_q && !paused_q && (term_ready_i || !instruction_o.await_term);
   assign advance = issue_o || !valid_q;
@@ -50,10 +51,11 @@ module kln_sequencer
     else address = pc_q + 1'b1;
   end
 
-  kln_rom u_rom (
+  kln_microcode_rom u_rom (
       .clk_i,
       .read_i(advance),
       .address_i(address),
+      .empty_o(unmarked),
       .word_o(fetched)
   );
 
@@ -68,10 +70,11 @@ module kln_sequencer
 
   always_ff @(posedge clk_i) begin
     if (flush_i || done) begin
-      {fetched_valid_q, valid_q, paused_q} <= '0;
+      {fetched_valid_q, valid_q, paused_q, rom_empty_o} <= '0;
     end else begin
       fetched_valid_q <= running_o || start_i;
       valid_q <= fetched_valid_q;
+      if (fetched_valid_q && !valid_q) rom_empty_o <= unmarked;  // a program's first word
       paused_q <= issue_o ? instruction_o.pause != 0 : paused_q && pause_q != 1;
     end
   end

@@ -86,14 +86,19 @@ module kln_reducer
   end
 
   // A block RAM's output is slow, so it meets a register before any logic.
-  logic [$bits(share_t)-1:0] rom[4*Rows] = Shares;
   logic [RowBits+1:0] address_q;
-  share_t fetched_q, share_q;
+  share_t fetched, share_q;
+
+  kln_shares_rom u_rom (
+      .clk_i,
+      .read_i   (1'b1),
+      .address_i(address_q),
+      .word_o   (fetched)
+  );
 
   always_ff @(posedge clk_i) begin
     address_q <= rst_i ? '0 : {row_q, choice};
-    fetched_q <= rom[address_q];
-    share_q   <= fetched_q;
+    share_q   <= fetched;
     if (rst_i || restart_i) begin
       quotient_x_q <= '0;
       quotient_y_q <= '0;

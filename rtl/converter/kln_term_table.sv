@@ -24,14 +24,18 @@ module kln_term_table
     logic [OffsetBits-1:0] offset;
   } slot_t;
 
-  logic [Slots*$bits(slot_t)-1:0] rom[2**IndexBits] = Expansions;
-  logic [Slots*$bits(slot_t)-1:0] fetched_q, slots_q;
+  logic [Slots*$bits(slot_t)-1:0] fetched, slots_q;
   logic [RegularTailSlots-1:0] countdown_q;
   logic [ABits-1:0] base_q;
   logic load_q, playing_q, final_q, ends;
   slot_t slot;
 
-  always_ff @(posedge clk_i) fetched_q <= rom[index_i];
+  kln_expansions_rom u_rom (
+      .clk_i,
+      .read_i   (1'b1),
+      .address_i(index_i),
+      .word_o   (fetched)
+  );
 
   assign slot = slot_t'(slots_q);
   assign ends = regular_i ? countdown_q[0] : slot.last;
@@ -45,7 +49,7 @@ module kln_term_table
       final_q     <= final_i;
       base_q      <= base_i;
       countdown_q <= RegularTailSlots'(1) << (RegularTailSlots - 1);
-      slots_q     <= fetched_q;
+      slots_q     <= fetched;
     end else begin
       playing_q   <= playing_q && !ends;
       countdown_q <= countdown_q >> 1;

@@ -25,6 +25,7 @@ module kln_lane
 
     output logic [PendingBits-1:0] pending_o,
     output logic                   busy_o,
+    output logic                   rom_empty_o,
 
     output to_engine_t   engine_o,
     input  from_engine_t engine_i
@@ -48,6 +49,7 @@ module kln_lane
     element.valid &= running;
   end
   assign done = result.valid && running;
+  assign rom_empty_o = engine_i.rom_empty;
 
   kln_ring u_ring (
       .clk_i,

@@ -62,6 +62,7 @@ module kln_queue
 
   error_e refusal_q, new_refusal, write_refusal;
   logic unmapped_read;
+  logic [Cores-1:0] rom_empty;
 
   always_comb begin
     if (host_i.stray || unmapped_read) new_refusal = ErrorAddress;
@@ -71,6 +72,7 @@ module kln_queue
 
   always_ff @(posedge clk_i) begin
     if (rst_i) refusal_q <= ErrorAborted;
+    else if (|rom_empty) refusal_q <= ErrorFault;
     else if (host_i.clear) refusal_q <= ErrorNone;
     else if (host_i.cancel) refusal_q <= ErrorAborted;
     else if (refusal_q == ErrorNone) refusal_q <= new_refusal;
@@ -138,6 +140,7 @@ module kln_queue
         .collect_i  (is_head && collect),
         .pending_o  (pending[i]),
         .busy_o     (busy[i]),
+        .rom_empty_o(rom_empty[i]),
         .engine_o   (engines_o[i]),
         .engine_i   (engines_i[i])
     );
@@ -158,7 +161,8 @@ module kln_queue
         refusal: refusal_q,
         pending: '0,
         full: full[open_lane_q],
-        busy: busy_q
+        busy: busy_q,
+        rom_empty: |rom_empty
     };
     for (int i = 0; i < Cores; i++) begin
       host_o.read_data |= read_data[i];

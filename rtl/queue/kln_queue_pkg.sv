@@ -49,6 +49,7 @@ package kln_queue_pkg;
     logic [7:0]  pending;     // requests submitted and not yet collected
     logic        full;
     logic        busy;        // a request is running, or a wipe is under way
+    logic        rom_empty;   // an engine has no programs; the refusal is ErrorFault, and stays
   } from_queue_t;
 
   // ---- Inside the queue

@@ -99,11 +99,11 @@ def state(scope):
     """The value of every signal and memory below a module."""
     values = {}
     for child in scope:
-        if isinstance(child, HierarchyObject):
+        if isinstance(child, HierarchyObject) and child._name != "u_rom":
             values |= state(child)
         elif isinstance(child, LogicObject | LogicArrayObject | ArrayObject):
             is_port = child._name.endswith("_i")
-            if not is_port and not child.is_const and child._name != "rom":
+            if not is_port and not child.is_const:
                 values[child._path] = str(child.value)
     return values
 

@@ -32,7 +32,7 @@ async def the_core_describes_itself(dut):
     bus = await Bus.start(dut)
     build = bus.build
     assert (await bus.read("id")).to_bytes(4, "big") == b"KLNI"
-    assert unpack("version", await bus.read("version")) == {"major": 1, "minor": 0}
+    assert unpack("version", await bus.read("version")) == {"major": 1, "minor": 1}
     assert await bus.read("curve") == build.curve.m
     name = (await bus.read("name0", 16)).to_bytes(16, "little")
     assert name == build.curve.name.encode().ljust(16, b"\0")

@@ -21,6 +21,7 @@ class EnginePort:
         }
         self.outputs = {
             "idle": 1,
+            "rom_empty": 1,
             "scalar_ready": 1,
             "request_ready": 1,
             "fetch": {"valid": 1, "tag": tag, "index": 3},

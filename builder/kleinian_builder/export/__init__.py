@@ -20,7 +20,6 @@ _PREFIX = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,31}")
 TOPS = {"axi": "kln_top", "apb": "kln_apb_top", "uart": "kln_uart_top"}
 
 _COMMENT = re.compile(r"//.*?$|/\*.*?\*/", re.DOTALL | re.MULTILINE)
-_ARRAY = re.compile(r"localparam [^=;]*?(\w+)\[\d+\] = '\{(.*?)\};", re.DOTALL)
 _PREFIXED = re.compile(r"(?<![A-Za-z0-9])(kln|KLN)(?![A-Za-z0-9])")
 
 
@@ -42,7 +41,8 @@ def _files(build: Build, top: str) -> dict[str, str]:
         scratch = Path(name)
         design = {path.stem: contracts.removed(_read(path)) for path in generate(build, scratch)}
         sources = _used_by(top, design)
-        listings = {f"rom/{path.name}": _read(path) for path in sorted(scratch.glob("*.lst"))}
+        images = [path for path in scratch.glob("*.hex") if path.stem in sources]
+        roms = {f"rom/{path.name}": _read(path) for path in [*images, *scratch.glob("*.lst")]}
         header = _read(register_map.write_header(scratch))
     rtl = {f"rtl/{module}.sv": text for module, text in sources.items()}
     facts = {
@@ -68,8 +68,7 @@ def _files(build: Build, top: str) -> dict[str, str]:
     }
     return {
         **rtl,
-        **_rom_images(sources),
-        **listings,
+        **roms,
         **rendered,
         "kln.f": "".join(f"{name}\n" for name in rtl),
         f"include/{register_map.HEADER}": header,
@@ -86,17 +85,6 @@ def _used_by(top: str, sources: dict[str, str]) -> dict[str, str]:
         used |= found
         waiting += found
     return {module: text for module, text in sources.items() if module in used}
-
-
-def _rom_images(sources: dict[str, str]) -> dict[str, str]:
-    """Each table of the generated packages, in the form that $readmemh takes."""
-    return {
-        f"rom/{module.removesuffix('_pkg')}_{name.lower()}.hex": "\n".join(words) + "\n"
-        for module, text in sources.items()
-        if module.endswith("_pkg")
-        for name, body in _ARRAY.findall(text)
-        if (words := re.findall(r"'h([0-9a-f]+)", body))
-    }
 
 
 def _read(path: Path) -> str:

@@ -11,6 +11,7 @@ from kleinian_model.recoding.term import Term, terminated
 from kleinian_model.recoding.window import Window, padded, window
 from kleinian_model.tau import Kleinian
 
+from . import rom
 from . import systemverilog as sv
 
 # Steps from the reducer's choice of a row until that row shows in the sums.
@@ -18,21 +19,16 @@ _SETTLING_ROWS = 3
 
 
 def write(build: Build, directory: Path) -> list[Path]:
-    declarations = _declarations(build) if build.has_converter else _placeholders()
-    return [sv.write_package(directory, "kln_converter_pkg", declarations)]
-
-
-def _placeholders() -> list[str]:
-    """Without a converter its sources are still read, so every name has to exist."""
-    return _declarations(make_build("toy11", "fast", {"width": 2}))
-
-
-def _declarations(build: Build) -> list[str]:
+    if not build.has_converter:
+        # Its sources are still read, so every name has to exist.
+        build = make_build("toy11", "fast", {"width": 2})
     method, reduce = recoder(build), reduction(build.curve)
     if not isinstance(method, Window | Block):
         raise ValueError("recoder = fixed has no RTL yet")
     b_bits = bits_for(method.max_b + 1)
-    return [
+    reducer, shares = _reducer(directory, reduce, build.words, remainder_bits(build))
+    term_table, expansions = _term_table(directory, method.table, b_bits)
+    declarations = [
         sv.flag("NegatedTau", build.curve.mu < 0),
         sv.flag("UsesBlocks", isinstance(method, Block)),
         sv.integer("Width", method.width),
@@ -44,10 +40,11 @@ def _declarations(build: Build) -> list[str]:
         sv.integer("RemainderBits", remainder_bits(build)),
         "typedef struct packed {logic last; logic empty; logic negative;"
         " logic [BBits-1:0] b; logic [ABits-1:0] a;} term_t;",
-        *_reducer(reduce, build.words, remainder_bits(build)),
-        *_term_table(method.table, b_bits),
+        *reducer,
+        *term_table,
         *_digits(method if isinstance(method, Window) else window(2), reduce, b_bits),
     ]
+    return [sv.write_package(directory, "kln_converter_pkg", declarations), shares, expansions]
 
 
 def _pack(*fields: tuple[int, int]) -> int:
@@ -58,7 +55,9 @@ def _pack(*fields: tuple[int, int]) -> int:
     return word
 
 
-def _reducer(reduce: Reduction, words: int, value_bits: int) -> list[str]:
+def _reducer(
+    directory: Path, reduce: Reduction, words: int, value_bits: int
+) -> tuple[list[str], Path]:
     idle = [Share(Kleinian(0))] * 4
     multiples = [
         [Share(Kleinian(-1 << bit) * corner * reduce.delta) for corner in CORNERS]
@@ -79,7 +78,7 @@ def _reducer(reduce: Reduction, words: int, value_bits: int) -> list[str]:
         for share in row
     ]
     corners = _pack(*((corner, 2) for corner in reversed(reduce.nearest_corner)))
-    return [
+    declarations = [
         sv.integer("FirstRow", first_row),
         sv.integer("SettlingRow", 16 * words),
         sv.integer("CorrectionRow", 16 * words + _SETTLING_ROWS),
@@ -88,11 +87,13 @@ def _reducer(reduce: Reduction, words: int, value_bits: int) -> list[str]:
         sv.integer("FractionBits", reduce.fraction_bits),
         sv.integer("CellBits", CELL_BITS),
         sv.vector("NearestCorner", 2 * len(reduce.nearest_corner), corners),
-        sv.array("Shares", 2 * (quotient_bits + value_bits), image),
     ]
+    return declarations, rom.write(directory, "shares", 2 * (quotient_bits + value_bits), image)
 
 
-def _term_table(table: list[tuple[Term, ...]], b_bits: int) -> list[str]:
+def _term_table(
+    directory: Path, table: list[tuple[Term, ...]], b_bits: int
+) -> tuple[list[str], Path]:
     slots = max(map(len, table))
     offset_bits = bits_for(max(entry[-1].a for entry in table if entry) + 1)
     slot_bits = 3 + b_bits + offset_bits
@@ -102,12 +103,12 @@ def _term_table(table: list[tuple[Term, ...]], b_bits: int) -> list[str]:
         return _pack(*fields), slot_bits
 
     image = [_pack(*map(slot, padded(tuple(terminated(entry)), slots)[::-1])) for entry in table]
-    return [
+    declarations = [
         sv.integer("IndexBits", bits_for(len(table))),
         sv.integer("OffsetBits", offset_bits),
         sv.integer("Slots", slots),
-        sv.array("Expansions", slots * slot_bits, image),
     ]
+    return declarations, rom.write(directory, "expansions", slots * slot_bits, image)
 
 
 def _digits(method: Window, reduce: Reduction, b_bits: int) -> list[str]:

@@ -7,6 +7,7 @@ from kleinian_model.normal_basis import normal_basis
 from kleinian_model.profiles import Build
 
 from ..toolchain import RTL
+from . import rom
 from . import systemverilog as sv
 
 _INDEX_BITS = 16
@@ -32,7 +33,8 @@ def write(build: Build, directory: Path) -> list[Path]:
         sv.flag("OperandsStream", operands_stream(build)),
         *_normal_basis_tables(build),
     ]
-    return [sv.write_package(directory, "kln_field_pkg", declarations)]
+    package = sv.write_package(directory, "kln_field_pkg", declarations)
+    return [package, rom.write(directory, "basis", m, _basis_matrices(build))]
 
 
 def sources(build: Build, directory: Path) -> list[Path]:
@@ -52,10 +54,10 @@ def _karatsuba_levels(m: int, digit: int) -> int:
 def _normal_basis_tables(build: Build) -> list[str]:
     """Polynomial-basis builds get empty tables, so that every module still elaborates."""
     m = build.curve.m
-    basis_type, table, matrices = 1, [0] * m, [0] * (2 * m)
+    basis_type, table = 1, [0] * m
     if build.normal_basis:
         basis = normal_basis(build.curve.field)
-        basis_type, matrices = basis.type, [*basis.conjugates, *basis.powers]
+        basis_type = basis.type
         padded = [row + (m,) * (basis.type - len(row)) for row in basis.table]
         table = [sum(j << _INDEX_BITS * n for n, j in enumerate(row)) for row in padded]
     return [
@@ -63,6 +65,12 @@ def _normal_basis_tables(build: Build) -> list[str]:
         sv.integer("IndexBits", _INDEX_BITS),
         "// Row i lists each j for which a[i] b[j] is a term of bit 0 of ab, padded with M.",
         sv.array("ProductTable", _INDEX_BITS * basis_type, table),
-        "// Each normal basis vector in polynomial basis, then each power of t in normal basis.",
-        sv.array("BasisMatrices", m, matrices),
     ]
+
+
+def _basis_matrices(build: Build) -> list[int]:
+    """Each normal basis vector in polynomial basis, then each power of t in normal basis."""
+    if not build.normal_basis:
+        return [0] * (2 * build.curve.m)
+    basis = normal_basis(build.curve.field)
+    return [*basis.conjugates, *basis.powers]

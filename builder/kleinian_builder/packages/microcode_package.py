@@ -1,4 +1,4 @@
-"""kln_microcode_pkg: the instruction set's types, the datapath's shape and the ROM image."""
+"""kln_microcode_pkg, with the instruction set's types and the datapath's shape, and the ROM."""
 
 from collections.abc import Mapping
 from dataclasses import fields
@@ -14,16 +14,19 @@ from kleinian_model.commands import Command
 from kleinian_model.profiles import Build
 
 from . import systemverilog as sv
+from .rom import write as write_rom
 
 _RECORDS = (isa.Read, isa.Write, isa.Frobenius, isa.Instruction)
 
 
 def write(build: Build, directory: Path) -> list[Path]:
     rom = compile_build(build)
-    declarations = [*_instruction_set(rom.sizes), *_datapath(rom), *_image(rom)]
+    declarations = [*_instruction_set(rom.sizes), *_datapath(rom), *_entries(rom)]
     package = sv.write_package(directory, "kln_microcode_pkg", declarations)
     (directory / "microcode.lst").write_text(listing(rom), encoding="utf-8")
-    return [package]
+    image = [isa.encode(word, rom.sizes) for word in rom.words]
+    bits = isa.word_width(rom.sizes)
+    return [package, write_rom(directory, "microcode", bits, image, block=True, marked=True)]
 
 
 def _instruction_set(sizes: Mapping[str, int]) -> list[str]:
@@ -78,12 +81,11 @@ def _datapath(rom: Rom) -> list[str]:
     ]
 
 
-def _image(rom: Rom) -> list[str]:
+def _entries(rom: Rom) -> list[str]:
     sizes, wipe = rom.sizes, rom.labels[WIPE]
     entries = {int(command): address for command, address in rom.entries.items()}
     return [
         sv.vector("WipeEntry", sizes["PcBits"], wipe),
         sv.array("Entries", sizes["PcBits"], [entries.get(code, wipe) for code in range(16)]),
         sv.integer("RomWords", len(rom.words)),
-        sv.array("RomImage", isa.word_width(sizes), [isa.encode(w, sizes) for w in rom.words]),
     ]

@@ -20,9 +20,10 @@ _WINDOW_TEST = re.compile(
 
 _WAIVERS = {
     "MULTIDRIVEN": "PeakRDL drives the members of one struct from several blocks",
+    "SYMRSVDWORD": "a field is named abort",
     "UNUSEDPARAM": "the package lists sizes that nothing here needs",
     "UNUSEDSIGNAL": "the template declares signals for features that this map lacks",
-    "WIDTHEXPAND": "addresses are compared with unsized constants",
+    "WIDTH": "addresses are compared with unsized constants",
 }
 
 

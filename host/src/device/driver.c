@@ -164,6 +164,13 @@ static kln_status identify(kln_device *device) {
     return KLN_OK;
 }
 
+/* An abort hides the answer for a few cycles, so this comes first. */
+static kln_status check_rom(kln_device *device) {
+    uint32_t state;
+    kln_status status = device->transport.read(device->transport.context, AT(status), &state, 1);
+    return !status && state & KLN__STATUS__ROM_EMPTY_bm ? KLN_ERR_EMPTY_ROM : status;
+}
+
 kln_status kln_device_init(kln_device *device, const kln_transport *transport) {
     static const kln_device_ops ops = {
         .engine = {.name = "device",
@@ -181,6 +188,8 @@ kln_status kln_device_init(kln_device *device, const kln_transport *transport) {
     device->engine.ops = &ops.engine;
     kln_turns_set_up(device);
     kln_status status = identify(device);
+    if (!status)
+        status = check_rom(device);
     return status ? status : kln_queue_abort(device);
 }
 

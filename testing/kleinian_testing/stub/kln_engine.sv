@@ -34,6 +34,7 @@ module kln_engine
 
   assign queue_o = '{
           idle: !running_q,
+          rom_empty: 1'b0,
           request_ready: !running_q,
           scalar_ready: words_q < Words,
           fetch: '{
