@@ -13,9 +13,11 @@ module kln_tester
   localparam int Groups = (M + GroupBits - 1) / GroupBits;
   typedef logic [Groups-1:0][GroupBits-1:0] grouped_t;
 
+  logic [M-1:0] mask;
   grouped_t value, chosen;
+  assign mask   = test_i == TestTrace ? TraceMask : LowBitMask;
   assign value  = $bits(grouped_t)'(value_i);
-  assign chosen = value & $bits(grouped_t)'(test_i == TestTrace ? TraceMask : LowBitMask);
+  assign chosen = value & $bits(grouped_t)'(mask);
 
   logic [Groups-1:0] any_q, parity_q;
   test_e test_q;

@@ -5,7 +5,7 @@ some folders. A case statement has neither fault, and is what the vendors' manua
 Verilator and Yosys keep an initial value, and do better with it, so they get one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from kleinian_model.datapath import bits_for
@@ -17,8 +17,8 @@ _MODULE = """\
 module {module} (
     input logic clk_i,
     input logic read_i,
-    input logic [{address_top}:0] address_i,{mark_port}
-    output logic [{word_top}:0] word_o
+    input logic {each}[{address_top}:0] address_i,{mark_port}
+    output logic {each}[{word_top}:0] word_o
 );
   {image}
 {mark}
@@ -28,21 +28,19 @@ module {module} (
 `elsif __slang__
 {memory}
 `else
-  always_ff @(posedge clk_i) begin
-    if (read_i) begin
-      {style}case (address_i)
 {cases}
-        default: {fetched} <= '0;
-      endcase
-    end
-  end
 `endif
 endmodule
 """
-_MEMORY = """\
-  {style}logic [{stored_top}:0] words[{depth}];
-  initial words = Image;
-  always_ff @(posedge clk_i) if (read_i) {fetched} <= words[address_i];"""
+_CASE = """\
+  always_ff @(posedge clk_i) begin
+    if (read_i) begin
+      {style}case ({address})
+{items}
+        default: {word} <= '0;
+      endcase
+    end
+  end"""
 _MARK = """
   // The top bit of every word is set, so synthesis drops it unless the image has been lost.
   logic mark_q;
@@ -57,32 +55,40 @@ def write(
     words: Sequence[int],
     block: bool = False,
     marked: bool = False,
+    ports: int = 1,
 ) -> Path:
     """Writes the module, and beside it the image that $readmemh takes.
 
     `block` asks for block RAM. A `marked` ROM also has empty_o, which comes with word_o and is set
-    if the tool has left zeros in place of the image.
+    if the tool has left zeros in place of the image. With several `ports`, address_i and word_o
+    are packed arrays, and empty_o comes with the first word.
     """
     module, stored_bits = f"kln_{name}_rom", bits + marked
     image = [marked << bits | word for word in words]
     address_bits = bits_for(len(image))
     style = '(* rom_style = "block" *) ' if block else ""
-    fetched = "{mark_q, word_o}" if marked else "word_o"
+    memory = [f"{style}logic [{stored_bits - 1}:0] words[{len(image)}];", "initial words = Image;"]
+    cases = []
+    for port in range(ports):
+        index = f"[{port}]" if ports > 1 else ""
+        address, word, part = f"address_i{index}", f"word_o{index}", ""
+        if marked and port == 0:
+            word = f"{{mark_q, {word}}}"
+        elif marked:
+            part = f"[{bits - 1}:0]"
+        memory.append(f"always_ff @(posedge clk_i) if (read_i) {word} <= words[{address}]{part};")
+        items = (f"{address_bits}'d{i}: {word} <= Image[{i}]{part};" for i in range(len(image)))
+        cases.append(_CASE.format(style=style, address=address, word=word, items=_lines(items, 8)))
     text = _MODULE.format(
         module=module,
+        each=f"[{ports - 1}:0]" if ports > 1 else "",
         address_top=address_bits - 1,
         word_top=bits - 1,
         mark_port="\n    output logic empty_o," if marked else "",
         mark=_MARK if marked else "",
         image=sv.array("Image", stored_bits, image),
-        memory=_MEMORY.format(
-            style=style, stored_top=stored_bits - 1, depth=len(image), fetched=fetched
-        ),
-        style=style,
-        cases="\n".join(
-            f"        {address_bits}'d{i}: {fetched} <= Image[{i}];" for i in range(len(image))
-        ),
-        fetched=fetched,
+        memory=_lines(memory, 2),
+        cases="\n".join(cases),
     )
     directory.mkdir(parents=True, exist_ok=True)
     path = directory / f"{module}.sv"
@@ -90,3 +96,7 @@ def write(
     digits = -(-stored_bits // 4)
     path.with_suffix(".hex").write_text("".join(f"{word:0{digits}x}\n" for word in image))
     return path
+
+
+def _lines(lines: Iterable[str], indent: int) -> str:
+    return "\n".join(" " * indent + line for line in lines)
