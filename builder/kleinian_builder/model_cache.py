@@ -25,16 +25,18 @@ _GENERATORS = [_PACKAGE, Path(kleinian_microcode.__file__).parent, _MODEL, RTL]
 _LOADED = time.time()
 
 
-def model_path(build: Build) -> Path:
+def model_path(build: Build, board: bool = False) -> Path:
+    """The model of kln_top, or with `board` that of kln_uart_top."""
+    name = "board-" * board + build.name
     # Generating the RTL takes seconds, so a link named after what generates it leads straight to
     # the model. An edit that leaves the RTL as it was makes a new link to the same model.
-    link = entry_path(build.name, _GENERATORS + _HARNESS).with_suffix(".link")
+    link = entry_path(name, _GENERATORS + _HARNESS).with_suffix(".link")
     if link.exists():
         return link.resolve()
-    with sole_builder(build.name), scratch(build.name) as directory:
+    with sole_builder(name), scratch(name) as directory:
         if link.exists():
             return link.resolve()
-        model = _generate_and_build(build, directory)
+        model = _generate_and_build(name, build, board, directory)
         # After an edit, this process may have run older code than the link's name stands for.
         files = (file for path in _GENERATORS for file in source_files(path))
         if all(file.stat().st_mtime < _LOADED for file in files):
@@ -43,13 +45,14 @@ def model_path(build: Build) -> Path:
         return model.resolve()
 
 
-def _generate_and_build(build: Build, directory: Path) -> Path:
+def _generate_and_build(name: str, build: Build, board: bool, directory: Path) -> Path:
     from .generate import generate  # both are slow to import, and not needed for a cached model
-    from .verilate import build_model
+    from .verilate import build_board_model, build_model
 
     with progress(f"generating {build.name}"):
         sources = generate(build, directory)
-    return cached_file(build.name, sources + _HARNESS, partial(build_model, build, sources))
+    make = build_board_model if board else build_model
+    return cached_file(name, sources + _HARNESS, partial(make, build, sources))
 
 
 def main() -> None:

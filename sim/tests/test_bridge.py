@@ -5,13 +5,13 @@ import random
 
 import pytest
 from kleinian_builder import verilate
+from kleinian_builder.board import Board
 from kleinian_builder.toolchain import ROOT
 from kleinian_model.commands import Command
 from kleinian_model.profiles import make_build
 from kleinian_testing import bus_stub
 from kleinian_testing.bus_host import AT, CLEAR, COLLECT, from_words, to_words, unpack
 from kleinian_testing.serial_frames import crc, frame, header, words_of
-from kleinian_testing.serial_line import Board
 
 BUILD = make_build("K-571", "small", {"queue": 2})
 

@@ -9,15 +9,13 @@ import re
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 import kleinian
 import pytest
-from kleinian_builder import verilate
-from kleinian_builder.cache import cached_file
-from kleinian_builder.generate import generate
+from kleinian_builder.board import Board
+from kleinian_builder.model_cache import model_path
 from kleinian_builder.toolchain import ROOT
 from kleinian_model.commands import Command
 from kleinian_model.profiles import make_build
@@ -25,7 +23,7 @@ from kleinian_testing import bus_stub
 from kleinian_testing.bus_host import AT, CLEAR, Host
 from kleinian_testing.forks import in_child
 from kleinian_testing.serial_frames import frame, header
-from kleinian_testing.serial_line import Board, Bridge, Line
+from kleinian_testing.serial_line import Bridge, Line
 
 BUILD = make_build("K-163", "small", {"digit": 41, "queue": 2})  # wide digits save cycles
 CURVE = BUILD.curve
@@ -35,14 +33,7 @@ TIOCGEXCL = 0x80045440
 
 @pytest.fixture(scope="module")
 def model():
-    with tempfile.TemporaryDirectory() as directory:
-        sources = generate(BUILD, Path(directory))
-        inputs = [*sources, verilate.HARNESS, Path(verilate.__file__)]
-        return cached_file(
-            f"board-{BUILD.name}",
-            inputs,
-            lambda work: verilate.build_board_model(BUILD, sources, work),
-        )
+    return model_path(BUILD, board=True)
 
 
 @pytest.fixture

@@ -1,50 +1,16 @@
-"""The Verilated kln_uart_top, a quick stand-in for it, and a pseudo-terminal to either."""
+"""A quick stand-in for the Verilated kln_uart_top, and a faulty line to either."""
 
-import ctypes
 import os
 import random
 import re
 import select
 import threading
-import tty
 from collections import Counter
-from ctypes import c_size_t, c_void_p
+
+from kleinian_builder.board import Terminal
 
 from .bus_host import AT, from_words, to_words
 from .serial_frames import frame, groups_of
-
-LONGEST_PAUSE = 8  # in byte times, before or within a reply
-
-
-class Board:
-    def __init__(self, model, seed=1):
-        self.lib = ctypes.CDLL(str(model))
-        self.lib.kln_board_open.restype = c_void_p
-        self.handle = c_void_p(self.lib.kln_board_open(seed))
-        self.exchange(b"", idle=3)  # it wipes its buffer first
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.lib.kln_board_close(self.handle)
-
-    def reset(self):
-        self.lib.kln_board_reset(self.handle)
-
-    def exchange(self, data, idle=110):
-        """Sends `data`, lets `idle` byte times pass, and returns what came back."""
-        replies = ctypes.create_string_buffer(len(data) + idle)
-        sizes = c_size_t(len(data)), c_size_t(len(replies))
-        count = self.lib.kln_board_exchange(self.handle, bytes(data), sizes[0], replies, sizes[1])
-        return replies.raw[:count]
-
-    def answer(self, data):
-        """Sends `data`, and listens until the bridge has fallen silent."""
-        replies = self.exchange(data, idle=0)
-        while more := self.exchange(b"", idle=LONGEST_PAUSE):
-            replies += more
-        return replies
 
 
 class Bridge:
@@ -77,18 +43,15 @@ class Bridge:
         return b"" if fate == "reply" else frame(head, reply)
 
 
-class Line:
+class Line(Terminal):
     """In each direction, it drops a byte, flips a bit or adds a byte, each at this rate."""
 
     def __init__(self, board, rate=0.0, seed=1):
+        super().__init__()
         self.board, self.rate, self.rng = board, rate, random.Random(seed)
         self.faults, self.cut = Counter(), False
-        self.near, self.far = os.openpty()
-        tty.setraw(self.far)
-        os.set_blocking(self.near, False)
-        self.port = os.ttyname(self.far)
         self.stop = threading.Event()
-        self.thread = threading.Thread(target=self.serve)
+        self.thread = threading.Thread(target=self.carry)
 
     def __enter__(self):
         self.thread.start()
@@ -97,10 +60,9 @@ class Line:
     def __exit__(self, *_):
         self.stop.set()
         self.thread.join()
-        os.close(self.near)
-        os.close(self.far)
+        self.close()
 
-    def serve(self):
+    def carry(self):
         while not self.stop.is_set():
             ready, _, _ = select.select([self.near], [], [], 0.02)
             data = os.read(self.near, 4096) if ready else b""
