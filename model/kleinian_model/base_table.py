@@ -10,12 +10,10 @@ from .field import Field
 
 
 @cache
-def window_points(
-    curve: Curve, base: Affine, scalar_bits: int, window: Window
-) -> tuple[Affine, ...]:
+def window_points(curve: Curve, scalar_bits: int, window: Window) -> tuple[Affine, ...]:
     """The window's entries. Each round doubles their number, with one inversion."""
     multiples = window.multiples(scalar_bits)
-    powers = _doublings(curve, base, scalar_bits)
+    powers = _doublings(curve, scalar_bits)
     if window.signed:
         points = [powers[window.place - 1]]
     else:
@@ -27,8 +25,11 @@ def window_points(
 
 
 @cache
-def _doublings(curve: Curve, base: Affine, count: int) -> list[Affine]:
-    return list(accumulate(range(1, count), lambda p, _: _finite(curve.add(p, p)), initial=base))
+def _doublings(curve: Curve, count: int) -> list[Affine]:
+    points = [curve.generator]
+    while len(points) < count:
+        points.append(_finite(curve.add(points[-1], points[-1])))
+    return points
 
 
 def _finite(point: Affine | None) -> Affine:

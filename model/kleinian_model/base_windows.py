@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 _RAM_BITS = 18 * 1024  # of an ECP5's block RAM
 _RAM_DEPTHS = (2048, 1024, 512)  # the shapes that use all of those bits
+_MOST_ABREAST = 3  # each costs 2m flip-flops, and LUTs to add them
 
 
 class Window(NamedTuple):
@@ -52,22 +53,21 @@ def deal_windows(scalar_bits: int, widest: int, tables: int) -> list[list[Window
 
 
 class Layout(NamedTuple):
-    """Entry i is in row i % depth of a ROM, whose rows hold `columns` entries side by side."""
+    """Each table has a ROM of this shape, with entry i in row i % depth."""
 
-    block_rams: int
-    columns: int
+    block_rams: int  # for all of them
+    abreast: int  # entries in a row
     depth: int
 
 
-def layout(entries: int, m: int) -> Layout:
+def layout(m: int, tables: list[list[Window]]) -> Layout:
     """The shape that takes the fewest block RAMs, without a multiplexer behind them."""
+    entries = max(sum(window.entries for window in windows) for windows in tables)
 
     def of_depth(depth: int) -> Layout:
-        columns = -(-entries // depth)
-        return Layout(-(-columns * 2 * m * depth // _RAM_BITS), columns, depth)
+        abreast = -(-entries // depth)
+        block_rams = -(-abreast * 2 * m * depth // _RAM_BITS)
+        return Layout(len(tables) * block_rams, abreast, min(depth, entries))
 
-    return min(map(of_depth, _RAM_DEPTHS))
-
-
-def block_rams(m: int, tables: list[list[Window]]) -> int:
-    return sum(layout(sum(w.entries for w in windows), m).block_rams for windows in tables)
+    deepest, *others = map(of_depth, _RAM_DEPTHS)
+    return min([deepest, *(shape for shape in others if shape.abreast <= _MOST_ABREAST)])

@@ -35,7 +35,7 @@ def test_each_entry_is_its_multiple_of_the_generator(name, bits, widest):
     curve = curve_by_name(name)
     (windows,) = deal_windows(bits, widest, 1)
     for window in {*windows[:3], windows[-1]}:
-        points = window_points(curve, curve.generator, bits, window)
+        points = window_points(curve, bits, window)
         assert points == tuple(curve.multiply(k, curve.generator) for k in window.multiples(bits))
 
 
@@ -43,13 +43,14 @@ def test_a_table_that_would_hold_infinity_is_refused():
     curve, window = curve_by_name("toy11"), Window(0, 8)
     assert any(k % curve.order == 0 for k in window.multiples(16))
     with pytest.raises(ValueError, match="base_window"):
-        window_points(curve, curve.generator, 16, window)
+        window_points(curve, 16, window)
 
 
 def test_a_layout_holds_every_entry_in_the_fewest_block_rams():
-    assert layout(512, 162) == (9, 1, 512)
-    assert layout(2816, 163) == (55, 3, 1024)
-    assert layout(1920, 163) == (37, 1, 2048)
+    assert layout(163, deal_windows(168, 7, 1)) == (37, 1, 1600)
+    assert layout(163, deal_windows(168, 8, 1)) == (55, 3, 1024)
+    assert layout(163, deal_windows(168, 9, 2)) == (74, 1, 1920)
+    assert layout(11, deal_windows(16, 4, 1)) == (1, 1, 40)
 
 
 @pytest.mark.parametrize(("bits", "width"), [(8, 2), (8, 3), (8, 4), (168, 4), (168, 5)])
