@@ -20,7 +20,11 @@ module kln_apb_top #(
 
     output logic irq_o,   // a level
     output logic busy_o,  // a request is pending
-    output logic error_o  // the oldest request failed, or an access was refused
+    output logic error_o, // the oldest request failed, or an access was refused
+
+    // Fresh random words, for a build with key slots. They may be left unconnected.
+    input logic        entropy_valid_i = 1'b0,
+    input logic [31:0] entropy_i = '0
 );
   kln_bus_pkg::access_t access;
   kln_bus_pkg::answer_t answer;
@@ -50,7 +54,9 @@ module kln_apb_top #(
       .answer_o(answer),
       .irq_o,
       .busy_o,
-      .error_o
+      .error_o,
+      .entropy_valid_i,
+      .entropy_i
   );
 
   logic unused_inputs;

@@ -17,12 +17,18 @@ module kln_core
 
     output logic irq_o,
     output logic busy_o,
-    output logic error_o
+    output logic error_o,
+
+    input logic        entropy_valid_i,
+    input logic [31:0] entropy_i
 );
   to_queue_t to_queue;
   from_queue_t from_queue;
   to_engine_t to_engines[Cores];
   from_engine_t from_engines[Cores];
+
+  logic unused_entropy;
+  assign unused_entropy = ^{entropy_valid_i, entropy_i};
 
   kln_register_port u_registers (
       .clk_i,
@@ -31,6 +37,7 @@ module kln_core
       .answer_o,
       .queue_o(to_queue),
       .queue_i(from_queue),
+      .keys_i ('0),
       .irq_o,
       .busy_o,
       .error_o

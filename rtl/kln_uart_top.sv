@@ -12,7 +12,11 @@ module kln_uart_top #(
 
     output logic busy_o,     // a request is pending
     output logic error_o,    // the oldest request failed, or an access was refused
-    output logic activity_o  // a frame is being served
+    output logic activity_o,  // a frame is being served
+
+    // Fresh random words, for a build with key slots. They may be left unconnected.
+    input logic        entropy_valid_i = 1'b0,
+    input logic [31:0] entropy_i = '0
 );
   kln_bus_pkg::access_t access;
   kln_bus_pkg::answer_t answer;
@@ -40,6 +44,8 @@ module kln_uart_top #(
       .answer_o(answer),
       .irq_o(unused_irq),
       .busy_o,
-      .error_o
+      .error_o,
+      .entropy_valid_i,
+      .entropy_i
   );
 endmodule

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from kleinian_model.commands import Command, Error, Operand, Row
+from kleinian_model.key_commands import SUMMARIES, KeyCommand, Origin, Use
 from kleinian_model.profiles import PROFILES
 from peakrdl_cheader.c_standards import CStandard
 from peakrdl_cheader.exporter import CHeaderExporter
@@ -20,6 +21,13 @@ from .toolchain import RTL
 
 SOURCE = RTL / "bus/kln_registers.rdl"
 HEADER = "kln_registers.h"
+_CODES = (
+    ("COMMAND", Command),
+    ("COMMAND", KeyCommand),
+    ("ERROR", Error),
+    ("USE", Use),
+    ("ORIGIN", Origin),
+)
 
 
 def elaborate(
@@ -61,8 +69,11 @@ def write_header(directory: Path) -> Path:
         body, guard, end = draft.read_text().rpartition("#endif")
         # Elaborated without a build, these reset values would mislead.
         lines = [line for line in body.splitlines() if not _is_build_constant(line)]
-        lines += [f"#define KLN_COMMAND_{command.name} {command.value}" for command in Command]
-        lines += [f"#define KLN_ERROR_{error.name} {error.value}" for error in Error]
+        lines += [
+            f"#define KLN_{kind}_{member.name} {member.value}"
+            for kind, members in _CODES
+            for member in members
+        ]
         lines += _method_list()
         draft.write_text("\n".join([*lines, "", guard + end]))
         return draft.replace(directory / HEADER)
@@ -85,14 +96,15 @@ def _method_list() -> list[str]:
 
 
 def _is_build_constant(line: str) -> bool:
-    return "_reset " in line and any(name in line for name in ("CAPABILITIES", "CURVE", "NAME"))
+    constants = ("CAPABILITIES", "CURVE", "NAME", "KEYS")
+    return "_reset " in line and any(name in line for name in constants)
 
 
 def tables() -> str:
     """The map as the Markdown table of docs/registers.md."""
     rows = ["| offset | register | access | bits | field | meaning |", "|---" * 6 + "|"]
     for register in registers():
-        name = register.inst_name.upper() + ("[32]" if register.is_array else "")
+        name = register.inst_name.upper() + (f"[{register.n_elements}]" * register.is_array)
         access = "R" * register.has_sw_readable + "W" * register.has_sw_writable
         lead = f"| 0x{register.raw_absolute_address:03x} | {name} | {access} |"
         for field in register.fields():
@@ -117,6 +129,13 @@ def command_table() -> str:
         method = f"`{row.method.name}`" if row.method else ""
         cells = (row.code, command.name, takes, row.gives, time, method, row.builds.value)
         rows.append(f"| {' | '.join(map(str, cells))} |")
+    return "\n".join(rows) + "\n"
+
+
+def key_command_table() -> str:
+    """The table of key commands in docs/registers.md."""
+    rows = ["| code | command | fields | rows | gives |", "|---" * 5 + "|"]
+    rows += [f"| {c.value} | {c.name} | {' | '.join(SUMMARIES[c])} |" for c in KeyCommand]
     return "\n".join(rows) + "\n"
 
 

@@ -18,6 +18,14 @@ class Error(IntEnum):
     QUEUE_FULL = 6
     ABORTED = 7
     ADDRESS = 8  # an access outside the map
+    # The rest come only from the commands of key_commands.py.
+    EMPTY = 9  # the slot has no key
+    LOCKED = 10
+    USE = 11  # the slot's key may not do this, or a new key could do nothing
+    KEY = 12  # not 0 < d < n
+    SIGNATURE_RANGE = 13  # not 0 < r < n, or not 0 < s < n
+    ENTROPY = 14
+    SIGNATURE = 15  # it is wrong
 
 
 class Operand(IntEnum):

@@ -30,6 +30,7 @@ class Parameters:
     depth: int = 4  # cycles through the Karatsuba pipeline
     queue: int = 2  # requests that the core holds at once
     cores: int = 1  # engines behind that queue
+    keys: int = 0  # key slots; with any, the core signs and agrees on keys by itself
 
 
 @dataclass(frozen=True)
@@ -170,6 +171,7 @@ def _check(curve: Curve, p: Parameters) -> None:
     within("digit", 1, curve.m)
     within("depth", 4, 6)
     within("cores", 1, 4)
+    within("keys", 0, 0)
     within("queue", p.cores, 8)
     if p.queue % p.cores:
         raise ValueError(f"queue = {p.queue} must be a multiple of cores = {p.cores}")

@@ -17,6 +17,7 @@ module kln_register_port
 
     output to_queue_t   queue_o,
     input  from_queue_t queue_i,
+    input  key_status_t keys_i,
 
     output logic irq_o,
     output logic busy_o,
@@ -108,6 +109,13 @@ module kln_register_port
   assign to_map.status.refusal.next = queue_i.refusal;
   assign to_map.status.rom_empty.next = queue_i.rom_empty;
   assign to_map.status.pending.next = queue_i.pending;
+
+  assign to_map.entropy.ready.next = keys_i.entropy;
+  for (genvar i = 0; i < $size(keys_i.slots); i++) begin : gen_slot
+    assign to_map.slot[i].origin.next = keys_i.slots[i].origin;
+    assign to_map.slot[i].locked.next = keys_i.slots[i].locked;
+    assign to_map.slot[i].uses.next   = keys_i.slots[i].uses;
+  end
 
   logic unused_members;
   assign unused_members = ^{

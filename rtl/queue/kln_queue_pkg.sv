@@ -52,6 +52,19 @@ package kln_queue_pkg;
     logic        rom_empty;   // an engine has no programs; the refusal is ErrorFault, and stays
   } from_queue_t;
 
+  // ---- What anyone may know of the key unit. All zero in a build without one.
+
+  typedef struct packed {
+    logic [3:0] uses;    // the flags of Use, in the model's key_commands.py
+    logic       locked;
+    logic [1:0] origin;  // an Origin; zero if the slot is empty
+  } key_state_t;
+
+  typedef struct packed {
+    logic              entropy;  // the pool is full
+    key_state_t [15:0] slots;
+  } key_status_t;
+
   // ---- Inside the queue
 
   // A write that has passed its checks. At most one of its first three members is not zero.

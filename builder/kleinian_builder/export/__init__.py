@@ -13,6 +13,7 @@ from kleinian_model.profiles import Build
 from .. import contracts, register_map
 from ..generate import generate
 from ..toolchain import ROOT
+from . import entropy_pins
 from .crossings import CONVERTER, CROSSINGS
 from .folder import write_folder
 
@@ -40,6 +41,7 @@ def _files(build: Build, top: str) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         design = {path.stem: contracts.removed(_read(path)) for path in generate(build, scratch)}
+        design[top] = entropy_pins.fitted(design[top], build.parameters.keys > 0)
         sources = _used_by(top, design)
         images = [path for path in scratch.glob("*.hex") if path.stem in sources]
         roms = {f"rom/{path.name}": _read(path) for path in [*images, *scratch.glob("*.lst")]}

@@ -4,12 +4,14 @@ from pathlib import Path
 
 from kleinian_model.commands import Operand
 from kleinian_model.datapath import bits_for
+from kleinian_model.key_commands import FIRST_CODE, KeyCommand
 from kleinian_model.profiles import Build
 
 from .. import register_map
 from . import systemverilog as sv
 
 _ROW_BYTES = 0x80
+_TO_KEY_UNIT = 0  # no engine has this command, so the queue passes every key command on as it
 
 
 def write(build: Build, directory: Path) -> list[Path]:
@@ -23,6 +25,8 @@ def write(build: Build, directory: Path) -> list[Path]:
     assert (row("u", "px") % 2, row("v", "px") % 2) == (0, 1)
 
     counts = sum(len(modes) << 2 * code for code, modes in build.commands.items())
+    if build.parameters.keys:
+        counts |= 2 << 2 * _TO_KEY_UNIT
     scalar_modes = sum(
         mode << 4 * code + 2 * scalar
         for code, modes in build.commands.items()
@@ -41,6 +45,10 @@ def write(build: Build, directory: Path) -> list[Path]:
         sv.vector("Commands", 16, command_mask(build)),
         f"localparam logic [15:0][1:0] ScalarCounts = 32'h{counts:x};",
         f"localparam logic [15:0][1:0][1:0] ScalarModes = 64'h{scalar_modes:x};",
+        sv.integer("Keys", build.parameters.keys),
+        sv.vector("KeyCommands", 16, key_command_mask(build)),
+        sv.vector("ToKeyUnit", 4, _TO_KEY_UNIT),
+        _struct("key_command_t", register_map.fields()["command"]),
         sv.vector("RowCommand", 3, row("command", "px")),
         sv.vector("RowScalars", 3, row("u", "px")),
         sv.vector("RowRecord", 2, row("engine_cycles", "x")),
@@ -62,3 +70,13 @@ def has_wide_stores(build: Build) -> bool:
 
 def command_mask(build: Build) -> int:
     return sum(1 << command for command in build.commands)
+
+
+def key_command_mask(build: Build) -> int:
+    return sum(1 << command - FIRST_CODE for command in KeyCommand) if build.parameters.keys else 0
+
+
+def _struct(name: str, fields: dict[str, tuple[int, int]]) -> str:
+    """The low bits of a register whose fields leave no gaps."""
+    members = [f"logic [{width - 1}:0] {field};" for field, (_, width) in reversed(fields.items())]
+    return f"typedef struct packed {{{' '.join(members)}}} {name};"

@@ -9,7 +9,7 @@ from peakrdl_regblock.exporter import RegblockExporter
 from peakrdl_regblock.udps import ALL_UDPS
 
 from .. import contracts, register_map
-from .layout_package import command_mask
+from .layout_package import command_mask, key_command_mask
 
 _ADDRESS_BITS = 12
 _NAME_BYTES = 16
@@ -37,6 +37,8 @@ def write(build: Build, directory: Path) -> list[Path]:
             "PROFILE": PROFILES.index(build.profile),
             "DEPTH": build.parameters.queue,
             "COMMANDS": command_mask(build),
+            "KEYS": build.parameters.keys,
+            "KEY_COMMANDS": key_command_mask(build),
             **{f"NAME{i}": int.from_bytes(name[4 * i : 4 * i + 4], "little") for i in range(4)},
         },
         ALL_UDPS,

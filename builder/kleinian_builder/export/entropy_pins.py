@@ -1,0 +1,18 @@
+"""Fits the entropy pins of a top level to the build that is exported.
+
+In the hand-written RTL they have default values, so that an instance may leave them out. Some tools
+refuse such a value. So an export has plain pins if the build has key slots, and none if not.
+"""
+
+import re
+
+_PINS = re.compile(r",(?P<comment> +//.*)?\n\n +//.*\n.* entropy_valid_i =.*\n.* entropy_i =.*\n")
+_DEFAULT = re.compile(r"( entropy_(?:valid_)?i) = [\w']+")
+_CONNECTION = re.compile(r"\.entropy_(?:valid_)?i\b")
+
+
+def fitted(source: str, has_keys: bool) -> str:
+    if has_keys:
+        return _DEFAULT.sub(r"\1", source)
+    source, found = _PINS.subn(r"\g<comment>\n", source)
+    return _CONNECTION.sub(r"\g<0>('0)", source) if found else source
