@@ -110,18 +110,27 @@ module kln_register_port
   assign to_map.status.rom_empty.next = queue_i.rom_empty;
   assign to_map.status.pending.next = queue_i.pending;
 
-  assign to_map.entropy.ready.next = keys_i.entropy;
-  for (genvar i = 0; i < $size(keys_i.slots); i++) begin : gen_slot
-    assign to_map.slot[i].origin.next = keys_i.slots[i].origin;
-    assign to_map.slot[i].locked.next = keys_i.slots[i].locked;
-    assign to_map.slot[i].uses.next   = keys_i.slots[i].uses;
-  end
-
   logic unused_members;
   assign unused_members = ^{
     from_map.request.addr[1:0], from_map.request.req_is_wr, from_map.request.wr_data,
     from_map.request.wr_biten, from_map.result.addr[1:0], from_map.result.req_is_wr,
     from_map.result.wr_data, from_map.result.wr_biten
+  };
+
+  // ---- The key unit's state
+
+  key_state_t slot;
+
+  assign slot = keys_i.slots[from_map.slots.addr[5:2]];
+  assign to_map.entropy.ready.next = keys_i.entropy;
+  assign to_map.slots.wr_ack = 1'b0;
+  assign to_map.slots.rd_ack = from_map.slots.req;
+  assign to_map.slots.rd_data = 32'({slot.uses, 1'b0, slot.locked, slot.origin});
+
+  logic unused_slot_members;
+  assign unused_slot_members = ^{
+    from_map.slots.addr[1:0], from_map.slots.req_is_wr, from_map.slots.wr_data,
+    from_map.slots.wr_biten
   };
 
   // ---- The pins

@@ -12,6 +12,8 @@
 // `scalar` and `request` stay on offer until the engine is ready for them. The others are there for
 // one cycle. After a fetch or an element, the next of them or the result comes no sooner than
 // OperandLatency cycles later, if the stores move a word at a time.
+//
+// In a build with key slots, kln_key_unit stands between the two, and speaks this on both sides.
 package kln_engine_pkg;
   import kln_config_pkg::*;
 

@@ -55,7 +55,7 @@ module kln_lane
       .clk_i,
       .flush_i,
       .submit_i       (write_i.submit),
-      .command_i      (write_i.data[3:0]),
+      .command_i      (Keys > 0 && write_i.scalar_strobe[0] ? ToKeyUnit : write_i.data[3:0]),
       .open_slot_o    (open_slot),
       .full_o,
       .pending_o,

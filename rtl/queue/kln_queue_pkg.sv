@@ -67,7 +67,8 @@ package kln_queue_pkg;
 
   // ---- Inside the queue
 
-  // A write that has passed its checks. At most one of its first three members is not zero.
+  // A write that has passed its checks. At most one of its first three members is not zero,
+  // except that a key command is both submitted and stored as a scalar.
   typedef struct packed {
     logic        submit;          // the command is in the low bits of data
     logic [3:0]  operand_strobe;

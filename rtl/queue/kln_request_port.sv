@@ -1,6 +1,9 @@
 // Checks each write of the host. It then stores the word in the open slot, submits that slot, or
 // refuses. A write is caught in its first cycle, judged in the second, and done in the third unless
 // the lane stalls it.
+//
+// A key command has fields beside its code. Its whole word is stored as the lowest word of V, from
+// where the key unit takes it.
 module kln_request_port
   import kln_config_pkg::*;
   import kln_layout_pkg::*;
@@ -44,13 +47,18 @@ module kln_request_port
 
   // ---- What is wrong with the write itself
 
-  logic is_command, is_scalar, is_mapped, is_known, too_long;
+  logic is_command, is_scalar, is_mapped, is_plain, is_keyed, is_known, too_long;
+  key_command_t key_command;
   error_e flaw_q;
 
   assign is_command = row_q == RowCommand;
-  assign is_scalar  = row_q[2:1] == RowScalars[2:1];
-  assign is_mapped  = is_command ? word_q == '0 : UsedWords[word_q];
-  assign is_known   = strobe_q[0] && data_q[7:4] == '0 && Commands[data_q[3:0]];
+  assign is_scalar = row_q[2:1] == RowScalars[2:1];
+  assign is_mapped = is_command ? word_q == '0 : UsedWords[word_q];
+  assign key_command = data_q[$bits(key_command_t)-1:0];
+  assign is_plain = strobe_q[0] && data_q[7:4] == '0 && Commands[data_q[3:0]];
+  assign is_keyed = &strobe_q && data_q[7:4] == 4'd1 && KeyCommands[data_q[3:0]] &&
+      KeySlots[key_command.slot] && KeySlots[key_command.ephemeral];
+  assign is_known = is_plain || is_keyed;
 
   always_comb begin
     too_long = 1'b0;
@@ -67,20 +75,24 @@ module kln_request_port
 
   // ---- Carrying it out
 
-  logic accept, store;
+  logic accept, store, keep_command;
 
   assign done_o = checked_q && !stall_i;
   assign refusal_o = done_o ? flaw_q : ErrorNone;
   assign accept = done_o && flaw_q == ErrorNone && !locked_i;
   assign store = accept && !is_command;
+  assign keep_command = Keys > 0 && is_command && data_q[4];
   assign write_o = '{
           submit: accept && is_command,
           operand_strobe: store && !is_scalar ? strobe_q : '0,
-          scalar_strobe: store && is_scalar ? strobe_q : '0,
-          row: row_q,
+          scalar_strobe: (store && is_scalar) || (accept && keep_command) ? strobe_q : '0,
+          row: keep_command ? RowScalars + 1'b1 : row_q,
           word: word_q[WordBits-1:0],
           data: data_q
       };
+
+  logic unused_fields;
+  assign unused_fields = ^key_command;
 
 `ifdef KLN_CONTRACTS
   always_ff @(posedge clk_i) if (!rst_i && write_i.valid) OneWriteAtATime : assert (!waiting_q);

@@ -43,9 +43,14 @@ module kln_ring
   logic [Slots-1:0][3:0] command_q, error_q;
   kind_e [Slots-1:0] kind_q;
 
+  // The scalars of a key command wait until it has started. Scalars carry no tag, and this is how
+  // the key unit tells its own from those of the engine.
+  logic held;
+  assign held = Keys > 0 && command_q[stream_slot_q] == ToKeyUnit && unstarted_q[stream_slot_q];
+
   assign full_o = pending_o == PendingBits'(Slots);
   assign stream_o = '{
-          valid: unstreamed_q[stream_slot_q],
+          valid: unstreamed_q[stream_slot_q] && !held,
           tag: stream_slot_q,
           command: command_q[stream_slot_q]
       };

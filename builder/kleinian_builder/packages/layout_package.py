@@ -46,6 +46,7 @@ def write(build: Build, directory: Path) -> list[Path]:
         f"localparam logic [15:0][1:0] ScalarCounts = 32'h{counts:x};",
         f"localparam logic [15:0][1:0][1:0] ScalarModes = 64'h{scalar_modes:x};",
         sv.integer("Keys", build.parameters.keys),
+        sv.vector("KeySlots", 16, 2**build.parameters.keys - 1),
         sv.vector("KeyCommands", 16, key_command_mask(build)),
         sv.vector("ToKeyUnit", 4, _TO_KEY_UNIT),
         _struct("key_command_t", register_map.fields()["command"]),
