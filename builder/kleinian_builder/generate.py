@@ -14,9 +14,12 @@ from .packages import (
     field_package,
     layout_package,
     microcode_package,
+    packet_package,
     register_block,
 )
 from .toolchain import RTL
+
+_QUEUE_PORTS = ("kln_queue_pkg", "kln_refusal", "kln_request_port", "kln_result_port")
 
 
 def converter_sources(build: Build, directory: Path) -> list[Path]:
@@ -34,6 +37,8 @@ def engine_sources(build: Build, directory: Path) -> list[Path]:
 def shell_sources(build: Build, directory: Path) -> list[Path]:
     """Every top level, but without kln_engine, so that a test can put another in its place."""
     interface = [*config_package.write(build, directory), RTL / "control/kln_engine_pkg.sv"]
+    if build.parameters.datapath == "stream":
+        interface.append(RTL / "stream/kln_stream_pkg.sv")
     return interface + _written("prim") + _around_the_engine(build, directory)
 
 
@@ -44,7 +49,13 @@ def generate(build: Build, directory: Path) -> list[Path]:
 
 def _around_the_engine(build: Build, directory: Path) -> list[Path]:
     generated = layout_package.write(build, directory) + register_block.write(build, directory)
-    return generated + _written("queue", "bus", ".")
+    written = _written("queue", "bus", ".")
+    if build.parameters.datapath != "stream":
+        return generated + written
+    # rtl/packet has a kln_core of its own, and a queue that needs no lanes.
+    shared = [path for path in written if path.parent.name != "queue" or path.stem in _QUEUE_PORTS]
+    shared.remove(RTL / "kln_core.sv")
+    return generated + packet_package.write(build, directory) + shared + _written("packet")
 
 
 def _written(*folders: str) -> list[Path]:

@@ -106,7 +106,7 @@ module kln_wipe_proof
 
   always_ff @(posedge clk_i) begin
     if (`KLN_LANE.open_slot == slot_q && `KLN_QUEUE.u_request_port.store) filled_q <= 1'b1;
-    if (`KLN_QUEUE.flush || finishing || (open && `KLN_QUEUE.new_refusal != '0)) filled_q <= 1'b0;
+    if (`KLN_QUEUE.flush || finishing || (open && `KLN_QUEUE.refused)) filled_q <= 1'b0;
     readable_q <= {
       readable_q[0] || !started_q,
       `KLN_QUEUE.read_row == RowRecord ? `KLN_LANE.oldest_o.done : head_is_good

@@ -57,26 +57,24 @@ module kln_queue
     end
   end
 
-  // ---- Refusals. The first one stands until the host clears it. It discards the request that is
-  // being written and blocks further writes, so that no request can run with a part missing.
+  // ---- Refusals
 
-  error_e refusal_q, new_refusal, write_refusal;
-  logic unmapped_read;
+  error_e refusal, write_refusal;
+  logic refused, unmapped_read;
   logic [Cores-1:0] rom_empty;
 
-  always_comb begin
-    if (host_i.stray || unmapped_read) new_refusal = ErrorAddress;
-    else if (host_i.collect && !oldest.done) new_refusal = ErrorCommand;
-    else new_refusal = write_refusal;
-  end
-
-  always_ff @(posedge clk_i) begin
-    if (rst_i) refusal_q <= ErrorAborted;
-    else if (|rom_empty) refusal_q <= ErrorFault;
-    else if (host_i.clear) refusal_q <= ErrorNone;
-    else if (host_i.cancel) refusal_q <= ErrorAborted;
-    else if (refusal_q == ErrorNone) refusal_q <= new_refusal;
-  end
+  kln_refusal u_refusal (
+      .clk_i,
+      .rst_i,
+      .cancel_i       (host_i.cancel),
+      .clear_i        (host_i.clear),
+      .rom_empty_i    (|rom_empty),
+      .stray_i        (host_i.stray || unmapped_read),
+      .early_collect_i(host_i.collect && !oldest.done),
+      .write_i        (write_refusal),
+      .refused_o      (refused),
+      .refusal_o      (refusal)
+  );
 
   // ---- Writes and reads, and the lanes behind them
 
@@ -93,7 +91,7 @@ module kln_queue
       .done_o   (write_done),
       .refusal_o(write_refusal),
       .stall_i  (stall[open_lane_q]),
-      .locked_i (refusal_q != ErrorNone),
+      .locked_i (refusal != ErrorNone),
       .full_i   (full[open_lane_q]),
       .write_o  (write)
   );
@@ -129,7 +127,7 @@ module kln_queue
         .abort_i    (abort_q),
         .now_i      (now_q),
         .write_i    (own_write),
-        .discard_i  (is_open && new_refusal != ErrorNone),
+        .discard_i  (is_open && refused),
         .stall_o    (stall[i]),
         .full_o     (full[i]),
         .oldest_o   (outcomes[i]),
@@ -158,7 +156,7 @@ module kln_queue
         read_done: read_done,
         read_data: '0,
         oldest: oldest,
-        refusal: refusal_q,
+        refusal: refusal,
         pending: '0,
         full: full[open_lane_q],
         busy: busy_q,

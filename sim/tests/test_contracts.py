@@ -48,7 +48,7 @@ with Host(make_build("toy11", "fast"), sys.argv[1]) as host:
 
 def test_a_model_checks_its_contracts_in_the_tests_and_never_stops_a_user(tmp_path):
     """The engine of this model gives its result under another request's tag."""
-    faulty, stub = tmp_path / "kln_engine.sv", bus_stub.STUB.read_text()
+    faulty, stub = tmp_path / "kln_engine.sv", (bus_stub.STUBS / "kln_engine.sv").read_text()
     faulty.write_text(re.sub(r"tag_q(,\s+error:)", r"~tag_q\1", stub))
     assert faulty.read_text() != stub
     sources = [*shell_sources(BUILD, tmp_path), faulty]

@@ -5,9 +5,16 @@ import random
 
 import cocotb
 from cocotb.clock import Clock
+from cocotb.handle import (
+    ArrayObject,
+    HierarchyArrayObject,
+    HierarchyObject,
+    LogicArrayObject,
+    PackedObject,
+)
 from cocotb.triggers import ClockCycles, RisingEdge
 from cocotbext.axi import ApbBus, ApbMaster, AxiLiteBus, AxiLiteMaster, AxiResp
-from kleinian_model.commands import Error
+from kleinian_model.commands import Command, Error
 
 from . import bench
 from .bus_host import AT, CLEAR, COLLECT, unpack
@@ -20,11 +27,23 @@ def pauses(share):
         yield random.random() < share
 
 
+def signals(scope, skipping):
+    """Those of a word or more, outside the scopes and signals with these names."""
+    for child in scope:
+        if child._name.partition("[")[0] in skipping:
+            continue
+        if isinstance(child, HierarchyObject | HierarchyArrayObject | ArrayObject):
+            yield from signals(child, skipping)
+        elif isinstance(child, LogicArrayObject | PackedObject) and len(child) >= 32:
+            yield child
+
+
 class Bus:
     def __init__(self, dut):
         self.dut = dut
         self.build = bench.current_build()
         self.size = 4 * self.build.words
+        self.product = Command.LADDER if Command.LADDER in self.build.commands else Command.REGULAR
         logging.getLogger(f"cocotb.{dut._name}").setLevel(logging.WARNING)
 
     @classmethod

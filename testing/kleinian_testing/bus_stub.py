@@ -1,4 +1,4 @@
-"""The bus side of the core around stub/kln_engine.sv, and what that stub computes."""
+"""The bus side of the core around a stub in its engines' place, and what the stub computes."""
 
 import functools
 import tempfile
@@ -8,11 +8,14 @@ from kleinian_builder import verilate
 from kleinian_builder.cache import cached_file
 from kleinian_builder.generate import shell_sources
 
-STUB = Path(__file__).parent / "stub/kln_engine.sv"
+STUBS = Path(__file__).parent / "stub"
 
 
 def sources(build, directory):
-    return [*shell_sources(build, directory), STUB]
+    shell = shell_sources(build, directory)
+    if build.parameters.datapath == "stream":
+        return [STUBS / "kln_stream_code_pkg.sv", *shell, STUBS / "kln_stream_engines.sv"]
+    return [*shell, STUBS / "kln_engine.sv"]
 
 
 @functools.cache

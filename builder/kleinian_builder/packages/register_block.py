@@ -33,6 +33,7 @@ def write(build: Build, directory: Path) -> list[Path]:
         raise ValueError(f"the name {build.curve.name} is longer than {_NAME_BYTES - 1} letters")
     top = register_map.elaborate(
         {
+            "WITH_BENCH": False,
             "DEGREE": build.curve.m,
             "PROFILE": PROFILES.index(build.profile),
             "DEPTH": build.parameters.queue,
