@@ -19,6 +19,7 @@ PYTHON_FPGA := $(VENV)/fpga.stamp
 PYTHON_PLOT := $(VENV)/plot.stamp
 PYTHON_SOC  := $(VENV)/soc.stamp
 PYTHON_SBY  := $(VENV)/formal.stamp
+PYTHON_STAT := $(VENV)/statistics.stamp
 HDL_TOOLS   := .tools/hdl.stamp
 LLVM_TOOLS  := .tools/llvm.stamp
 ARM_TOOLS   := .tools/cross.stamp .tools/aarch64.stamp
@@ -27,14 +28,14 @@ ARM_TOOLS   := .tools/cross.stamp .tools/aarch64.stamp
 HDL_PROGRAMS := $(if $(filter system,$(KLEINIAN_TOOLS)),,$(HDL_TOOLS))
 
 # Other rules add what the tests must find built.
-TEST_NEEDS := $(PYTHON_TEST) $(HDL_TOOLS) $(LLVM_TOOLS)
+TEST_NEEDS := $(PYTHON_TEST) $(PYTHON_STAT) $(HDL_TOOLS) $(LLVM_TOOLS)
 
 $(PYTHON_BASE): tools/pins/python-base.txt pyproject.toml
 	@$(if $(HDL_PROGRAMS),$(PYTHON) tools/from_source.py kleinian_builder.install)
 	@$(PYTHON) tools/install_python.py $(VENV) $< --editable .
 	@touch $@
 
-$(PYTHON_TEST) $(PYTHON_FPGA) $(PYTHON_PLOT) $(PYTHON_SOC) $(PYTHON_SBY): \
+$(PYTHON_TEST) $(PYTHON_FPGA) $(PYTHON_PLOT) $(PYTHON_SOC) $(PYTHON_SBY) $(PYTHON_STAT): \
     $(VENV)/%.stamp: tools/pins/python-%.txt | $(PYTHON_BASE)
 	@$(PYTHON) tools/install_python.py $(VENV) $<
 	@touch $@

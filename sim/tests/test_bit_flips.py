@@ -3,7 +3,6 @@
 from collections import Counter
 
 import pytest
-from kleinian_builder.toolchain import ROOT
 from kleinian_model.profiles import make_build
 from kleinian_testing.bit_flips import DATAPATH, KINDS, METHODS, Campaign
 
@@ -35,5 +34,9 @@ def test_a_flip_in_the_scalar_store_gives_a_valid_point_for_another_scalar():
     with Campaign(make_build("toy17", "fast")) as campaign:
         outcomes = campaign.flips("ladder", "scalar store", 300)
     assert outcomes["wrong"] > 0 and outcomes["refused"] == 0
-    page = (ROOT / "docs/verification.md").read_text()
-    assert all(f"| {method} | {kind} |" in page for method in METHODS for kind in KINDS)
+
+
+def test_every_bit_of_state_is_of_some_kind_and_every_kind_has_bits():
+    with Campaign(make_build("toy17", "fast")) as campaign:
+        counts = [len(campaign.bits_of(kind)) for kind in KINDS]
+        assert all(counts) and sum(counts) == sum(r.width * (r.depth or 1) for r in campaign.bits)

@@ -5,12 +5,13 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from kleinian_builder.toolchain import plain_names, tool_environment
 
 _DRIVER = "$driver$"  # how read_slang names the flip-flop behind a variable
+_PATH = re.compile(r"(?P<scope>(?:(?:u|gen)_[^.]+\.)*)(?P<variable>\w+)")
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,17 @@ class Register:
     path: str  # below the top level
     width: int
     depth: int = 0  # of a memory
+    offset: int = field(default=0, compare=False)  # of its lowest bit, within its variable
+
+    @property
+    def scope(self) -> str:
+        """The instances and generate blocks that it stands in."""
+        return _split(self.path)[0]
+
+    @property
+    def variable(self) -> str:
+        """What it was declared as, or as a member or an entry of."""
+        return _split(self.path)[1]
 
     @property
     def words(self) -> list[str]:
@@ -27,6 +39,12 @@ class Register:
     def name(self) -> str:
         """The path without its indices, which the instances of one declaration share."""
         return re.sub(r"\[[\d:]+\]", "", self.path)
+
+
+def _split(path: str) -> tuple[str, str]:
+    match = _PATH.match(path)
+    assert match, path
+    return match["scope"].rstrip("."), match["variable"]
 
 
 def named(state: Iterable[Register], names: Collection[str]) -> set[Register]:
@@ -56,5 +74,7 @@ def registers(top: str, sources: Iterable[Path]) -> list[Register]:
             found.add(Register(path, memory["width"], memory["size"]))
         else:
             assert name.startswith(_DRIVER), name
-            found.add(Register(name.removeprefix(_DRIVER), len(cell["connections"]["Q"])))
+            path, bits = name.removeprefix(_DRIVER), cell["connections"]["Q"]
+            whole = module["netnames"][".".join(filter(None, _split(path)))]["bits"]
+            found.add(Register(path, len(bits), offset=whole.index(bits[0])))
     return sorted(found, key=lambda register: register.path)
