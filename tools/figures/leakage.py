@@ -14,7 +14,7 @@ from kleinian_testing.leakage import THRESHOLD, Assessment, assess
 from kleinian_testing.open_model import OpenModel
 from kleinian_testing.power_traces import Multiplication, Recorder
 
-from tools.figures.plot import BLUE, GREY, ORANGE, figure
+from .plot import BLUE, GREY, ORANGE, figure
 
 FOLDER = ROOT / "build/leakage"
 
