@@ -80,7 +80,7 @@ def main() -> None:
     with OpenModel(build) as core:
         recorder = Recorder(core, Multiplication(core, rng, options.method), rng)
         found = assess(recorder, options.traces, rng)
-        report = {"build": build.name, "operation": f"kP by {options.method}"}
+        report: dict[str, Any] = {"build": build.name, "operation": f"kP by {options.method}"}
         report |= {"traces": options.traces, "bits": sum(map(len, core.bits.values()))}
     report |= summary(found)
     draw(found, FOLDER)
