@@ -13,7 +13,7 @@ _LANE = f"{_QUEUE}.gen_lane.u_lane"
 _WIDE, _SERIAL = f"{_LANE}.gen_wide.u_store", f"{_LANE}.gen_serial.u_store"
 _ENGINE = "u_core.gen_engine.u_engine"
 _ROWS = "u_scalars.gen_converter.gen_rows.u_rows"
-_WINDOW, _BLOCK = "gen_window.u_recoder", "gen_block.u_recoder"
+_WINDOW, _FIXED, _BLOCK = (f"gen_{name}.u_recoder" for name in ("window", "fixed", "block"))
 _TERM = "empty negative b a"  # all but `last`
 _SHARE = "minus_x plus_y quotient_x quotient_y"
 
@@ -114,18 +114,23 @@ def _values_in_the_multiplier(build: Build) -> list[str]:
     return _in("gen_karatsuba.u_multiplier", names)
 
 
-def secret_in_the_converter() -> list[str]:
-    """Below kln_converter with the window recoder: what a scalar reaches."""
-    reducer = ["word_q", "address_q", "quotient_x_q", "quotient_y_q"]
-    reducer += ["u_rom.word_o"] + _in("share_q", _SHARE)
-    recoder = "zeros_q any_digit_q digit_q.negative digit_q.b hit_q may_stop_q was_stopped_q"
-    recoder += " a_q index_q carry_o next_carry_q u_x_fits.uniform_q u_y_fits.uniform_q"
+def secret_in_the_converter(build: Build) -> list[str]:
+    """Below kln_converter with fixed windows, or in regular mode: what a scalar reaches."""
+    reducer = ["word_q", "choice_q", "quotient_x_q", "quotient_y_q", "u_rom.word_o"]
+    reducer += _in("shares_q", _SHARE)
+    if build.parameters.recoder == "fixed":
+        reducer += ["minus_x_o", "plus_y_o"]
+        recoder = _in(_FIXED, "history_q u_rom.word_o")
+        recoder += _in(f"{_FIXED}.transition_q", "present negative entry carry")
+    else:
+        names = "zeros_q any_digit_q digit_q.negative digit_q.b hit_q may_stop_q was_stopped_q"
+        names += " a_q index_q carry_o next_carry_q u_x_fits.uniform_q u_y_fits.uniform_q"
+        recoder = _in(_WINDOW, names) + _in(f"{_WINDOW}.term_q", _TERM)
+        recoder += _in(f"{_WINDOW}.u_tail", "u_rom.word_o slots_q base_q")
     expander = [
         *_in("u_reducer", reducer),
         *_in("u_remainder", "x_o y_o"),
-        *_in(_WINDOW, recoder),
-        *_in(f"{_WINDOW}.term_q", _TERM),
-        *_in(f"{_WINDOW}.u_tail", "u_rom.word_o slots_q base_q"),
+        *recoder,
         *_in("term_o", _TERM),
     ]
     buffer = _in("u_buffer", "u_ram.words u_ram.fetched_q entry_o")
@@ -159,6 +164,8 @@ def kept_by_the_engine(build: Build) -> list[str]:
 def kept_by_the_expander(build: Build) -> list[str]:
     """Below kln_expander. Each of these comes to rest at a constant."""
     paths = ["restart_q", *_in("u_reducer", "row_q address_q scanning_q")]
+    if build.parameters.recoder == "fixed":
+        return paths
     if build.parameters.recoder == "block":
         return [*paths, f"{_BLOCK}.u_table.u_rom.word_o"]
     return paths + _in(

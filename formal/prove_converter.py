@@ -5,11 +5,14 @@ from pathlib import Path
 import pytest
 from kleinian_builder.generate import converter_sources
 from kleinian_builder.packages import systemverilog as sv
+from kleinian_builder.packages.converter_roms import pack
 from kleinian_builder.toolchain import RTL
 from kleinian_model import converter
 from kleinian_model.datapath import bits_for
 from kleinian_model.profiles import Build, make_build
+from kleinian_model.recoding.automaton import automaton
 from kleinian_model.recoding.term import Term
+from kleinian_model.tau import Kleinian
 from kleinian_testing.state import registers
 
 from . import exemptions
@@ -19,8 +22,10 @@ from .sby import ABC_BMC, FORMAL, INDUCTION, ROMS_AS_LOGIC, prove
 HERE = FORMAL / "converter"
 
 
-def test_clock_crossing_and_term_buffer() -> None:
+@pytest.mark.parametrize("slots", [1, 2])
+def test_clock_crossing_and_term_buffer(tmp_path: Path, slots: int) -> None:
     files = [
+        sv.write_package(tmp_path, "kln_proof_pkg", [sv.integer("WordSlots", slots)]),
         *sorted(HERE.glob("abstract/*.sv")),
         *sorted(RTL.glob("prim/*.sv")),
         RTL / "converter/kln_term_buffer.sv",
@@ -29,28 +34,32 @@ def test_clock_crossing_and_term_buffer() -> None:
     ]
     script = ["memory_map", "opt_dff -nosdff -nodffe -keepdc", "dffunmap"]
     script += [f'techmap -map "{HERE}/ticks.v"', "select -assert-none t:*dff*"]
-    prove("crossing", "kln_crossing_proof", files, multiclock=True, cover_depth=100, script=script)
+    name, top = f"crossing-{slots}", "kln_crossing_proof"
+    prove(name, top, files, multiclock=True, cover_depth=100, script=script)
 
 
-def test_reduction(tmp_path: Path) -> None:
-    build, deadline = make_build("toy11", "fast"), 30
+@pytest.mark.parametrize("recoder, deadline", [("window", 30), ("fixed", 20)])
+def test_reduction(tmp_path: Path, recoder: str, deadline: int) -> None:
+    build = make_build("toy11", "fast", {"recoder": recoder})
     curve, n = build.curve, build.curve.order
     image = curve.frobenius(curve.generator)
     eigenvalue = next(t for t in range(n) if curve.multiply(t, curve.generator) == image)
+    twist = converter.twist(build) if recoder == "fixed" else 0
     constants = [
         sv.integer("ScalarBits", build.scalar_bits),
         sv.integer("Order", n),
         sv.integer("Eigenvalue", eigenvalue),
+        sv.integer("Twist", pow(eigenvalue, twist, n)),
         sv.integer("Deadline", deadline),
     ]
     top = "kln_reduction_proof"
     files = sources(tmp_path, build, constants, top)
-    prove("reduction", top, files, engine=ABC_BMC, bounded=True, depth=deadline + 1)
+    prove(f"reduction-{recoder}", top, files, engine=ABC_BMC, bounded=True, depth=deadline + 1)
 
 
 @pytest.mark.parametrize("width", [2, 3, 4, 5])
 def test_window_step(tmp_path: Path, width: int) -> None:
-    build = make_build("toy11", "fast", {"width": width})
+    build = make_build("toy11", "fast", {"recoder": "window", "width": width})
     bits = converter.remainder_bits(build)
     digits = [
         Term(0, b, negative).value
@@ -69,19 +78,48 @@ def test_window_step(tmp_path: Path, width: int) -> None:
 
 @pytest.mark.parametrize("curve", ["toy11", "toy13"])
 def test_regular_gaps(tmp_path: Path, curve: str) -> None:
-    build, top = make_build(curve, "fast"), "kln_gap_proof"
+    build, top = make_build(curve, "fast", {"recoder": "window"}), "kln_gap_proof"
     files = sources(tmp_path, build, [], top)
     prove(f"gaps-{curve}", top, files, cover_depth=40)
 
 
-@pytest.mark.parametrize("profile", ["fast", "paper"])
-def test_expander_erasure(tmp_path: Path, profile: str) -> None:
-    build, top = make_build("toy11", profile), "kln_expander_erasure_proof"
+@pytest.mark.parametrize("curve, width", [("toy11", 3), ("toy13", 5)])
+def test_fixed_windows(tmp_path: Path, curve: str, width: int) -> None:
+    build, top = make_build(curve, "fast", {"recoder": "fixed", "width": width}), "kln_fixed_proof"
+    count, frobenius = converter.fixed_terms(build), Kleinian(0, build.curve.mu)
+    values = [
+        Kleinian(sign) * frobenius ** (width * j + a) * (frobenius - Kleinian(build.curve.mu)) ** b
+        for j in range(count + 1)
+        for sign in (1, -1)
+        for a, b in converter.entries(build)
+    ]
+    # No sum of terms can wrap.
+    bits = (count * max(abs(part) for v in values for part in (v.x, v.y))).bit_length() + 2
+    deadline = count * width // automaton(width).places + 6
+    constants = [
+        sv.integer("MaxNorm", converter.reducer(build).max_norm),
+        sv.integer("Deadline", deadline),
+        sv.integer("ValueBits", bits),
+        sv.array("TermValues", 2 * bits, [pack((v.y, bits), (v.x, bits)) for v in values]),
+    ]
+    files = sources(tmp_path, build, constants, top)
+    prove(f"fixed-{curve}", top, files, engine=ABC_BMC, bounded=True, depth=deadline + 1)
+
+
+def test_two_places_a_cycle(tmp_path: Path) -> None:
+    build, top = make_build("K-163", "fast", {"recoder": "fixed"}), "kln_division_proof"
+    prove("division", top, sources(tmp_path, build, [], top), engine=INDUCTION, depth=2)
+
+
+@pytest.mark.parametrize("recoder, width", [("window", 3), ("fixed", 5), ("block", 4)])
+def test_expander_erasure(tmp_path: Path, recoder: str, width: int) -> None:
+    build = make_build("toy11", "fast", {"recoder": recoder, "width": width})
+    top = "kln_expander_erasure_proof"
     files = sources(tmp_path, build, [], top)
     state = registers("kln_expander", files[:-1])
     files.append(erased(tmp_path, "dut", state, exemptions.kept_by_the_expander(build)))
     prove(
-        f"expander-erasure-{profile}", top, files, engine=INDUCTION, depth=9, script=ROMS_AS_LOGIC
+        f"expander-erasure-{recoder}", top, files, engine=INDUCTION, depth=9, script=ROMS_AS_LOGIC
     )
 
 

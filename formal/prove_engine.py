@@ -93,13 +93,15 @@ def test_constant_time_core(tmp_path: Path, profile: str) -> None:
 
 
 @pytest.mark.parametrize("curve", ["toy13", "K-163"])
-def test_constant_time_converter(tmp_path: Path, curve: str) -> None:
-    build, top = make_build(curve, "fast"), "kln_regular_proof"
+@pytest.mark.parametrize("recoder", ["window", "fixed"])
+def test_constant_time_converter(tmp_path: Path, curve: str, recoder: str) -> None:
+    build, top = make_build(curve, "fast", {"recoder": recoder}), "kln_regular_proof"
     sources = converter_sources(build, tmp_path)
     state = registers("kln_converter", sources)
-    secret = exemptions.secret_in_the_converter()
+    secret = exemptions.secret_in_the_converter(build)
     files = [*sources, agreement(tmp_path, state, secret), HERE / f"{top}.sv"]
-    prove(f"regular-{curve}", top, files, engine=INDUCTION, depth=3, cover_depth=8, multiclock=True)
+    name = f"regular-{recoder}-{curve}"
+    prove(name, top, files, engine=INDUCTION, depth=3, cover_depth=8, multiclock=True)
 
 
 def file_at_rest(directory: Path, build: Build) -> Path:

@@ -14,8 +14,8 @@ area-table: $(PYTHON_FPGA) $(HDL_PROGRAMS) library ## Write docs/builds.md: cycl
 routed-table: $(PYTHON_FPGA) $(PYTHON_PLOT) $(HDL_PROGRAMS) library ## Route the designs of docs/routed.md, and write it
 	@$(FIGURES)routed
 
-route-converter: $(PYTHON_FPGA) $(HDL_PROGRAMS) ## Route the converter of CURVE and PROFILE alone
-	@$(FIGURES)converter '$(CURVE)' '$(PROFILE)'
+route-converter: $(PYTHON_FPGA) $(HDL_PROGRAMS) ## Route the converter of CURVE, PROFILE and SET alone
+	@$(FIGURES)converter '$(CURVE)' '$(PROFILE)' $(SET)
 
 software-plot: $(PYTHON_PLOT) bench-program ## Time each software method on K-283 and k4-149, and draw them
 	$(RUN_BENCH) --json --curve K-283 --curve k4-149 > build/methods.json

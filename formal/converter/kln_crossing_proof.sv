@@ -21,7 +21,8 @@ module kln_crossing_proof
   // Words and terms carry serial numbers, so that a loss, a repeat or a swap shows.
   logic [1:0] words_sent_q, words_taken_q;
   logic [2:0] terms_taken_q;
-  logic was_reset_q = 1'b0, used_q, flushed_in_use_q = 1'b0, waiting_q, unoffered_q, live;
+  logic
+      was_reset_q = 1'b0, used_q, flushed_in_use_q = 1'b0, waiting_q, unoffered_q, drained_q, live;
 
   kln_converter dut (
       .clk_i,
@@ -44,6 +45,7 @@ module kln_crossing_proof
     if (rst_i) was_reset_q <= 1'b1;
     if (live && flush_i && occupied != '0) flushed_in_use_q <= 1'b1;
     unoffered_q <= busy || (scalar_ready && !scalar_valid_i);
+    drained_q   <= busy || (dut.u_words.sent_q == dut.u_words.taken && !scalar_valid_i);
     waiting_q   <= term_valid && !term_ready_i;
     if (busy) begin
       {words_sent_q, terms_taken_q, used_q} <= '0;
@@ -77,8 +79,9 @@ module kln_crossing_proof
     if (live) begin
       // This holds in every step, so a word is at rest for as long as it is offered.
       if (dut.word_valid) assert ({dut.word_regular, dut.word[1:0]} == {1'b1, words_taken_q});
-      if (scalar_ready) assert (words_taken_q == words_sent_q);
-      if (unoffered_q) assert ({dut.word_regular, dut.word} == '0);
+      if (scalar_ready) assert (2'(words_sent_q - words_taken_q) < SharePorts);
+      if (unoffered_q) assert (dut.u_words.held_q[dut.u_words.in_slot] == '0);
+      if (drained_q) assert (dut.u_words.held_q == '0);
       assert (term == (term_valid ? {1'b1, terms_taken_q} : '0));
       if (waiting_q) assert (term_valid);
 
@@ -99,6 +102,7 @@ module kln_crossing_proof
     cover (live && occupied == Depth);
     cover (live && terms_taken_q == 3'd5);
     cover (live && words_taken_q == 2'd2);
+    cover (live && 2'(words_sent_q - words_taken_q) == SharePorts);
     cover (live && flushed_in_use_q);
   end
 endmodule

@@ -1,5 +1,6 @@
 // Where the step's invariant starts: the reducer leaves k modulo delta, for every k of a toy curve.
-// Z[tau] / delta is Z / n, with tau as Eigenvalue. The deadline makes the bounded proof complete.
+// Z[tau] / delta is Z / n, with tau as Eigenvalue, and Twist is the power of it that the shares
+// hold. The deadline makes the bounded proof complete.
 module kln_reduction_proof
   import kln_converter_pkg::*;
   import kln_proof_pkg::*;
@@ -36,7 +37,11 @@ module kln_reduction_proof
   // The offset keeps the difference positive.
   logic [19:0] difference;
 
-  assign difference = 20'($signed(dut.x) - Eigenvalue * $signed(dut.y) + 400 * Order) - 20'(k_q);
+  assign difference = 20'($signed(
+      dut.x
+  ) - Eigenvalue * $signed(
+      dut.y
+  ) + 400 * Order) - 20'(Twist * k_q % Order);
 
   always_comb begin
     if (starts) assert (difference % 20'(Order) == 0);

@@ -37,7 +37,8 @@ module kln_step_proof
       .plus_y_i (-y_i),
       .carry_i  (carry),
       .x_o      (x),
-      .y_o      (y)
+      .y_o      (y),
+      .dropped_o()
   );
 
   kln_window_recoder dut (

@@ -1,7 +1,7 @@
-// Two converters in regular mode get other scalars at the same times. At any ratio of the clocks
-// they agree on every register that exemptions.py does not list as secret: so on when they take
-// a word, when they offer a term, and which term is the last. They start in any two states that agree
-// in this way.
+// Two converters get other scalars at the same times, in regular mode or with fixed windows. At any
+// ratio of the clocks they agree on every register that exemptions.py does not list as secret: so
+// on when they take a word, when they offer a term, and which term is the last. They start in any
+// two states that agree in this way.
 module kln_regular_proof
   import kln_converter_pkg::*;
 (
@@ -46,9 +46,16 @@ module kln_regular_proof
     assign scanning = top.u_expander.u_reducer.scanning_q;
     assign {reduced, running} = {top.u_expander.reduced, top.u_expander.run_q};
 
+    logic ends_early;
+    if (UsesFixedWindows) begin : gen_fixed
+      assign ends_early = 1'b0;
+    end else begin : gen_window
+      assign ends_early = top.u_expander.gen_window.u_recoder.term_q.last;
+    end
+
     // A reset leaves this true.
     always_comb begin
-      orderly = !top.u_expander.gen_window.u_recoder.term_q.last;
+      orderly = !ends_early;
       if (has_word) orderly &= top.u_expander.u_reducer.word_regular_q;
       if (!scanning) orderly &= top.u_expander.regular && top.u_expander.u_reducer.begun_q;
       if (reduced) orderly &= !scanning;

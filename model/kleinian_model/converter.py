@@ -35,6 +35,11 @@ def reducer(build: Build) -> Reduction:
     return reduction(build.curve)
 
 
+def share_ports(build: Build) -> int:
+    """The rows of shares that the reducer reads in one cycle."""
+    return 2 if build.parameters.recoder == "fixed" else 1
+
+
 def terms(build: Build, k: int, regular: bool = False) -> list[Term]:
     """Exactly what kln_converter emits for k."""
     method, reduce = recoder(build), reducer(build)

@@ -8,8 +8,9 @@ import pytest
 from kleinian_model import converter
 from kleinian_model.curves import KOBLITZ_CURVES, TOY_CURVES
 from kleinian_model.profiles import make_build
+from kleinian_model.recoding.automaton import PHASES, automaton
 from kleinian_model.recoding.fixed import WIDTHS, fixed_windows
-from kleinian_model.tau import ZERO, delta, disc
+from kleinian_model.tau import TAU, ZERO, delta, disc
 
 TOYS = [curve for curve in TOY_CURVES if curve.is_koblitz]
 every_curve = pytest.mark.parametrize("curve", [*KOBLITZ_CURVES, *TOYS], ids=lambda c: c.name)
@@ -46,6 +47,19 @@ def test_each_residue_has_one_digit(width):
     recoder = fixed_windows(width)
     assert len(recoder.entries) == 2 ** (width - 1)
     assert sorted(recoder.digits) == list(range(2**width))
+
+
+@pytest.mark.parametrize("width", WIDTHS)
+def test_every_transition_of_the_automaton_keeps_the_sum(width):
+    machine = automaton(width)
+    for window in range(2 * PHASES):
+        phase, low = window % PHASES, width * window
+        for index, carry in enumerate(machine.carries[phase]):
+            for bits in range(2**width):
+                digit, after = machine.transitions[phase, index, bits]
+                weights = (machine.weight(low + i) for i in range(width) if bits >> i & 1)
+                carried = TAU**width * machine.carries[(phase + 1) % PHASES][after]
+                assert sum(weights, TAU**low * carry) == TAU**low * (digit.value + carried)
 
 
 @every_curve

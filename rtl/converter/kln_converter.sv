@@ -35,8 +35,10 @@ module kln_converter
       .conv_clean_i(conv_clean)
   );
 
+  // With two ports the reducer is through a word in four cycles, less than one slot's round trip.
   kln_word_crossing #(
-      .Bits(33)
+      .Bits (33),
+      .Slots(SharePorts)
   ) u_words (
       .in_clk_i   (clk_i),
       .in_rst_i   (busy_o),

@@ -16,6 +16,7 @@ module kln_expander
 );
   logic [RemainderBits-1:0] minus_x, plus_y, x, y;
   logic signed [CarryBits-1:0] carry;
+  logic [Places-1:0] dropped;
   logic idle, reduced, regular, run_q, restart_q, found, finish;
   term_t term;
 
@@ -29,11 +30,12 @@ module kln_expander
     else if (reduced && room_i) run_q <= 1'b1;
   end
 
-  // Where the ring's tau is minus the Frobenius map, each factor tau or tau - 1 flips the sign.
+  // Where the ring's tau is minus the Frobenius map, each factor tau or tau - 1 flips the sign. The
+  // ROM of fixed windows has seen to that.
   always_ff @(posedge clk_i) begin
     valid_o <= !rst_i && run_q && found;
     term_o  <= run_q ? term : '0;
-    if (NegatedTau && run_q && !term.empty)
+    if (NegatedTau && !UsesFixedWindows && run_q && !term.empty)
       term_o.negative <= ^{term.negative, term.a[0], term.b[0]};
   end
 
@@ -60,14 +62,28 @@ module kln_expander
       .plus_y_i (plus_y),
       .carry_i  (carry),
       .x_o      (x),
-      .y_o      (y)
+      .y_o      (y),
+      .dropped_o(dropped)
   );
 
-  if (UsesBlocks) begin : gen_block
-    logic unused_regular;
+  if (UsesFixedWindows) begin : gen_fixed
+    logic unused;
 
-    assign unused_regular = regular;
-    assign carry = '0;
+    assign unused = ^{regular, x, y};
+    assign carry  = '0;
+
+    kln_fixed_recoder u_recoder (
+        .clk_i,
+        .run_i    (run_q),
+        .dropped_i(dropped),
+        .valid_o  (found),
+        .term_o   (term)
+    );
+  end else if (UsesBlocks) begin : gen_block
+    logic unused;
+
+    assign unused = ^{regular, dropped};
+    assign carry  = '0;
 
     kln_block_recoder u_recoder (
         .clk_i,
@@ -78,6 +94,10 @@ module kln_expander
         .term_o (term)
     );
   end else begin : gen_window
+    logic unused;
+
+    assign unused = ^dropped;
+
     kln_window_recoder u_recoder (
         .clk_i,
         .run_i    (run_q),

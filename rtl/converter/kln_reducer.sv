@@ -1,6 +1,6 @@
 // Feeds kln_remainder with shares whose sum is the scalar, partly reduced modulo delta.
 //
-// It steps through the rows of a ROM, and two bits choose one of the four shares in a row. They
+// It steps through the rows of a ROM, and ChoiceBits bits choose a share for each of its ports. They
 // come first from the scalar; then from the whole part of the quotient sum / delta, which builds
 // up alongside; and last from that quotient's fraction, to round it. Choice 0 is always zero.
 module kln_reducer
@@ -23,6 +23,9 @@ module kln_reducer
 );
   localparam int RowBits = $clog2(Rows);
   localparam int QuotientBits = WholeBits + FractionBits;
+  localparam int StepBits = SharePorts * ChoiceBits;
+  localparam int PhaseBits = $clog2(32 / StepBits);  // of the row, within a word
+  localparam int CorrectionRows = UsedRows - CorrectionRow;
 
   typedef logic [RowBits-1:0] row_t;
   typedef struct packed {
@@ -40,7 +43,7 @@ module kln_reducer
 
   assign scan = scanning_q && word_valid_q;
   assign idle_o = !begun_q && !word_valid_q && !word_valid_i;
-  assign word_ready_o = !word_valid_q || (scanning_q && &row_q[3:0]);
+  assign word_ready_o = !word_valid_q || (scanning_q && &row_q[PhaseBits-1:0]);
 
   always_ff @(posedge clk_i) begin
     if (rst_i || (word_ready_o && !word_valid_i)) begin
@@ -69,45 +72,66 @@ module kln_reducer
   end
 
   logic [2*CellBits-1:0] fraction;
-  logic [1:0] choice;
+  logic [CorrectionRows*StepBits-1:0] correction;
+  logic [StepBits-1:0] choice;
 
   assign fraction = {
     quotient_y_q[FractionBits-1-:CellBits], quotient_x_q[FractionBits-1-:CellBits]
   };
 
   always_comb begin
-    choice = scan ? word_q[{~row_q[3:0], 1'b0}+:2] : 2'b00;
+    correction = '0;
     for (int i = 0; i < WholeBits; i++) begin
-      if (row_q == row_t'(CorrectionRow + i)) begin
-        choice |= {quotient_y_q[FractionBits+i], quotient_x_q[FractionBits+i]};
-      end
+      correction[2*i+:2] = {quotient_y_q[FractionBits+i], quotient_x_q[FractionBits+i]};
     end
-    if (row_q == row_t'(CorrectionRow + WholeBits)) choice |= NearestCorner[{fraction, 1'b0}+:2];
+    correction[2*WholeBits+:2] = NearestCorner[{fraction, 1'b0}+:2];
+
+    choice = scan ? word_q[{~row_q[PhaseBits-1:0], $clog2(StepBits)'(0)}+:StepBits] : '0;
+    for (int i = 0; i < CorrectionRows; i++) begin
+      if (row_q == row_t'(CorrectionRow + i)) choice |= correction[StepBits*i+:StepBits];
+    end
   end
 
   // A block RAM's output is slow, so it meets a register before any logic.
-  logic [RowBits+1:0] address_q;
-  share_t fetched, share_q;
+  localparam int PortBits = $clog2(SharePorts);
+
+  logic [$clog2(UsedRows)-1:0] address_q;
+  logic [SharePorts-1:0][ChoiceBits-1:0] choice_q;
+  logic [SharePorts-1:0][$bits(address_q)+PortBits+ChoiceBits-1:0] addresses;
+  share_t [SharePorts-1:0] fetched, shares_q;
+  logic [QuotientBits-1:0] quotient_x, quotient_y;
 
   kln_shares_rom u_rom (
       .clk_i,
       .read_i   (1'b1),
-      .address_i(address_q),
+      .address_i(addresses),
       .word_o   (fetched)
   );
 
-  always_ff @(posedge clk_i) begin
-    address_q <= rst_i ? '0 : {row_q, choice};
-    share_q   <= fetched;
-    if (rst_i || restart_i) begin
-      quotient_x_q <= '0;
-      quotient_y_q <= '0;
-    end else begin
-      quotient_x_q <= quotient_x_q + QuotientBits'(share_q.quotient_x);
-      quotient_y_q <= quotient_y_q + QuotientBits'(share_q.quotient_y);
+  always_comb begin
+    {quotient_x, quotient_y} = {quotient_x_q, quotient_y_q};
+    for (int i = 0; i < SharePorts; i++) begin
+      quotient_x += QuotientBits'(shares_q[i].quotient_x);
+      quotient_y += QuotientBits'(shares_q[i].quotient_y);
     end
   end
 
-  assign minus_x_o = share_q.minus_x;
-  assign plus_y_o  = share_q.plus_y;
+  always_ff @(posedge clk_i) begin
+    {address_q, choice_q} <= rst_i ? '0 : {row_q[$bits(address_q)-1:0], choice};
+    shares_q <= fetched;
+    {quotient_x_q, quotient_y_q} <= rst_i || restart_i ? '0 : {quotient_x, quotient_y};
+  end
+
+  if (SharePorts == 2) begin : gen_two_ports
+    assign addresses = {address_q, 1'b1, choice_q[1], address_q, 1'b0, choice_q[0]};
+
+    // This stage costs no time: it fills the cycle in which kln_expander sees reduced_o.
+    always_ff @(posedge clk_i) begin
+      minus_x_o <= shares_q[0].minus_x + shares_q[1].minus_x;
+      plus_y_o  <= shares_q[0].plus_y + shares_q[1].plus_y;
+    end
+  end else begin : gen_one_port
+    assign addresses = {address_q, choice_q};
+    assign {minus_x_o, plus_y_o} = {shares_q[0].minus_x, shares_q[0].plus_y};
+  end
 endmodule

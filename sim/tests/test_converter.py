@@ -9,7 +9,7 @@ from cocotb.handle import ArrayObject, HierarchyObject, LogicArrayObject, LogicO
 from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, with_timeout
 from kleinian_builder.generate import converter_sources
-from kleinian_model.converter import max_a, terms
+from kleinian_model.converter import max_a, max_b, terms
 from kleinian_model.datapath import bits_for
 from kleinian_model.profiles import make_build
 from kleinian_testing import bench
@@ -24,7 +24,7 @@ class Converter:
         self.random = random.Random(cocotb.RANDOM_SEED)
         self.modes = [False, True] if self.build.parameters.recoder == "window" else [False]
         self.a_bits = bits_for(max_a(self.build) + 1)
-        self.b_bits = bits_for(self.build.parameters.max_b + 1)
+        self.b_bits = bits_for(max_b(self.build) + 1)
         self.times = []  # of each term received
 
     async def start(self, period=CORE_PERIOD):
@@ -153,7 +153,7 @@ async def meets_its_cycle_budget(dut):
         last.append((converter.times[-1] - start) // CORE_PERIOD)
     for name, cycles in ("first", first), ("last", last):
         cocotb.log.info("%s term: mean %.1f, most %d", name, sum(cycles) / len(cycles), max(cycles))
-    assert max(last) <= 335
+    assert max(first) <= bench.setting("first_term") and max(last) <= 335
 
 
 @cocotb.test()
@@ -196,8 +196,8 @@ async def an_upset_while_idle_is_harmless(dut):
         await converter.convert(converter.requests(1))
 
 
-def run(tmp_path, tests, curve, profile="fast", scalars=60, seed=1, **overrides):
-    build = make_build(curve, profile, overrides)
+def run(tmp_path, tests, curve, recoder, scalars=60, seed=1, first_term=335, **overrides):
+    build = make_build(curve, "fast", {"recoder": recoder, **overrides})
     sources = converter_sources(build, tmp_path)
     bench.run(
         __file__,
@@ -205,7 +205,7 @@ def run(tmp_path, tests, curve, profile="fast", scalars=60, seed=1, **overrides)
         sources,
         build=build,
         tests=tests,
-        settings={"scalars": scalars},
+        settings={"scalars": scalars, "first_term": first_term},
         internals=any("erase" in test for test in tests),
         optimize="-O1" if scalars > 1000 else "-O0",
         flags=["--x-initial", "unique"],
@@ -224,11 +224,17 @@ EVERY_RECODER = [
 
 
 def test_window_recoder(tmp_path):
-    run(tmp_path, [*EVERY_RECODER, "regular_mode_hides_the_scalar"], "K-163")
+    run(tmp_path, [*EVERY_RECODER, "regular_mode_hides_the_scalar"], "K-163", "window")
+
+
+def test_fixed_recoder(tmp_path):
+    """The engine's table is ready some 60 cycles after the request."""
+    tests = [*EVERY_RECODER, "regular_mode_hides_the_scalar"]
+    run(tmp_path, tests, "K-163", "fixed", first_term=50)
 
 
 def test_block_recoder(tmp_path):
-    run(tmp_path, EVERY_RECODER, "K-163", "paper")
+    run(tmp_path, EVERY_RECODER, "K-163", "block")
 
 
 def slow(*arguments):
@@ -253,7 +259,26 @@ def slow(*arguments):
     ],
 )
 def test_other_windows(tmp_path, curve, width):
-    run(tmp_path, ["matches_python"], curve, width=width, seed=width)
+    run(tmp_path, ["matches_python"], curve, "window", width=width, seed=width)
+
+
+@pytest.mark.parametrize(
+    "curve, width",
+    [
+        ("toy19", 5),
+        slow("toy17", 2),
+        slow("K-163", 3),
+        slow("K-163", 4),
+        slow("K-233", 4),
+        slow("K-233", 5),
+        slow("sect239k1", 5),
+        slow("K-283", 5),
+        slow("K-409", 5),
+        slow("K-571", 5),
+    ],
+)
+def test_other_fixed_windows(tmp_path, curve, width):
+    run(tmp_path, ["matches_python"], curve, "fixed", width=width, seed=width)
 
 
 @pytest.mark.parametrize(
@@ -261,18 +286,27 @@ def test_other_windows(tmp_path, curve, width):
     [("K-233", 2, 0), slow("K-163", 5, 6), slow("K-283", 12, 7), slow("K-571", 10, 3)],
 )
 def test_other_blocks(tmp_path, curve, width, max_b):
-    run(tmp_path, ["matches_python"], curve, "paper", width=width, max_b=max_b, seed=width)
+    run(tmp_path, ["matches_python"], curve, "block", width=width, max_b=max_b, seed=width)
 
 
 @pytest.mark.parametrize(
-    "curve, profile",
-    [("toy11", "fast"), slow("toy11", "paper"), slow("toy13", "fast"), slow("toy13", "paper")],
+    "curve, recoder, width",
+    [
+        ("toy11", "window", 3),
+        ("toy11", "fixed", 3),
+        slow("toy11", "fixed", 5),
+        slow("toy11", "block", 4),
+        slow("toy13", "window", 3),
+        slow("toy13", "fixed", 3),
+        slow("toy13", "fixed", 5),
+        slow("toy13", "block", 4),
+    ],
 )
-def test_every_scalar_of_a_toy_curve(tmp_path, curve, profile):
-    run(tmp_path, ["matches_python_on_every_residue"], curve, profile)
+def test_every_scalar_of_a_toy_curve(tmp_path, curve, recoder, width):
+    run(tmp_path, ["matches_python_on_every_residue"], curve, recoder, width=width)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("profile", ["fast", "paper"])
-def test_ten_thousand_scalars(tmp_path, profile):
-    run(tmp_path, ["matches_python"], "K-163", profile, scalars=10_000)
+@pytest.mark.parametrize("recoder", ["window", "fixed", "block"])
+def test_ten_thousand_scalars(tmp_path, recoder):
+    run(tmp_path, ["matches_python"], "K-163", recoder, scalars=10_000)

@@ -37,9 +37,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("curve")
     parser.add_argument("profile")
+    parser.add_argument("settings", nargs="*", metavar="NAME=VALUE")
     args = parser.parse_args()
     try:
-        build = make_build(args.curve, args.profile)
+        build = make_build(args.curve, args.profile, dict(s.split("=", 1) for s in args.settings))
         converter.recoder(build)
     except ValueError as error:
         sys.exit(f"kleinian: {error}")
