@@ -37,12 +37,14 @@ def _build(
     build: Build, options: list[str], harness: str | Path, sources: list[Path], directory: Path
 ) -> Path:
     shutil.copy(HARNESS / harness, directory / "harness.cpp")
-    shutil.copy(HARNESS / "clocked.h", directory)
+    for header in HARNESS.glob("*.h"):
+        shutil.copy(header, directory)
     shutil.copytree(ROOT / "host/include/kleinian", directory / "kleinian")
 
     core_hz, converter_hz = clocks(build)
     flags = ["-O3", "--x-assign", "fast", "--x-initial", "unique", "-Wno-fatal"]
     flags += ["-CFLAGS", f"-DKLN_CORE_HZ={core_hz} -DKLN_CONVERTER_HZ={converter_hz}"]
+    flags += ["-CFLAGS", f"-DKLN_KEYS={build.parameters.keys}"]
     return compile_design([*flags, *options], sources, directory, "model.so")
 
 

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "Vtop.h"
+#include "entropy.h"
 #include "verilated.h"
 
 #define KLN_MODEL_API extern "C" __attribute__((visibility("default")))
@@ -48,6 +49,9 @@ class Clocked {
 
     // One cycle of the core's clock, and the converter's edges up to its end.
     void tick() {
+#if KLN_KEYS
+        entropy_.feed(top);
+#endif
         for (phase_ += converter_hz_; phase_ > core_hz_; phase_ -= core_hz_)
             rise(false, true);
         bool together = phase_ == core_hz_;
@@ -86,6 +90,7 @@ class Clocked {
     }
 
     Context context_;
+    Entropy entropy_;
     uint64_t core_hz_ = KLN_CORE_HZ, converter_hz_ = KLN_CONVERTER_HZ, phase_ = 0;
     bool started_ = false;
 

@@ -36,6 +36,7 @@
     X(KLN_ERR_CURVE_MISMATCH, 17, "the engine was built for another curve")                        \
     X(KLN_ERR_UNSUPPORTED, 18, "the operation is not supported")                                   \
     X(KLN_ERR_BACKEND, 19, "KLEINIAN_BACKEND names no back end that runs on this processor")       \
+    X(KLN_ERR_NO_SLOTS, 20, "the engine has no key slots")                                         \
     /* Protocols. */                                                                               \
     X(KLN_ERR_KEY, 32, "the private key is out of range")                                          \
     X(KLN_ERR_SIGNATURE, 33, "the signature is wrong")                                             \
@@ -55,6 +56,14 @@
     X(KLN_ERR_AES, 48, "AES is missing, or failed")                                                \
     X(KLN_ERR_TOO_LONG, 49, "the message is too long for its hash")                                \
     X(KLN_ERR_OWN_CERTIFICATE, 50, "the peer has sent this side's own certificate")                \
+    /* Key slots. */                                                                               \
+    X(KLN_ERR_SLOT_NUMBER, 56, "the core has no slot with this number")                            \
+    X(KLN_ERR_SLOT_EMPTY, 57, "the slot is empty")                                                 \
+    X(KLN_ERR_SLOT_LOCKED, 58, "the slot is locked until the core is reset")                       \
+    X(KLN_ERR_SLOT_USE, 59, "the slot's key is not for this use")                                  \
+    X(KLN_ERR_SLOT_CHANGED, 60, "the slot now holds another key")                                  \
+    X(KLN_ERR_SLOTS_FULL, 61, "no slot is empty, and the ephemeral key needs one")                 \
+    X(KLN_ERR_NO_ENTROPY, 62, "the core has no entropy")                                           \
     /* The device failed. Every status from 64 on is of this kind. */                              \
     X(KLN_ERR_TIMEOUT, 64, "the device did not answer in time")                                    \
     X(KLN_ERR_TRANSPORT, 65, "the link to the device failed")                                      \

@@ -7,7 +7,7 @@
 typedef struct kln_method {
     const char *name;
     uint8_t flags; /* KLN_METHOD_* */
-    uint8_t code;  /* for the engine's own use */
+    uint32_t code; /* for the engine's own use */
 } kln_method;
 
 typedef enum kln_operation {
@@ -17,6 +17,7 @@ typedef enum kln_operation {
     KLN_OP_ADD,        /* P + Q */
     KLN_OP_CHECK,      /* P itself */
     KLN_OP_DECOMPRESS, /* the point with x = P.x; P.y is the compression bit */
+    KLN_OP_COMMAND,    /* for a core alone: its method's code, with the operands as they stand */
 } kln_operation;
 
 /* What the operation does not use is null. The scalars have at most field_bytes bytes and the

@@ -91,14 +91,14 @@ static const kln_method *engine_method(kln_engine *engine, const kln_curve *curv
     return NULL;
 }
 
-static kln_status take_empty_queue(kln_device *device) {
+kln_status kln_take_empty_queue(kln_device *device) {
     kln_status status = kln_turn_begin(device, KLN_TO_RUN);
     return !status && kln_queue_pending(device) ? end_turn(device, KLN_ERR_BUSY) : status;
 }
 
 static kln_status engine_run(kln_engine *engine, const kln_job *job, kln_point *out) {
     kln_device *device = (kln_device *)engine;
-    kln_status status = take_empty_queue(device);
+    kln_status status = kln_take_empty_queue(device);
     if (status)
         return status;
     status = kln_queue_submit(device, job);
@@ -109,7 +109,7 @@ static kln_status engine_run(kln_engine *engine, const kln_job *job, kln_point *
  * `next` until it is the oldest, so that no list of jobs is needed. */
 static void engine_run_batch(kln_engine *engine, kln_batch *batch) {
     kln_device *device = (kln_device *)engine;
-    const kln_status turn = take_empty_queue(device);
+    const kln_status turn = kln_take_empty_queue(device);
     kln_status fatal = turn, refusal = KLN_OK;
     kln_point result;
     for (size_t oldest = 0, next = 0; oldest < batch->count; oldest++) {
@@ -164,10 +164,20 @@ static kln_status identify(kln_device *device) {
     return KLN_OK;
 }
 
+/* The commands from 16 on have a register of their own, which map 1.0 lacks. */
+static kln_status add_key_commands(kln_device *device) {
+    uint32_t keys = 0;
+    kln_status status = FIELD(device->info.version, VERSION__MINOR)
+                            ? kln_get_word(device, AT(keys), &keys)
+                            : KLN_OK;
+    device->info.commands |= FIELD(keys, KEYS__COMMANDS) << 16;
+    return status;
+}
+
 /* An abort hides the answer for a few cycles, so this comes first. */
 static kln_status check_rom(kln_device *device) {
     uint32_t state;
-    kln_status status = device->transport.read(device->transport.context, AT(status), &state, 1);
+    kln_status status = kln_get_word(device, AT(status), &state);
     return !status && state & KLN__STATUS__ROM_EMPTY_bm ? KLN_ERR_EMPTY_ROM : status;
 }
 
@@ -188,6 +198,8 @@ kln_status kln_device_init(kln_device *device, const kln_transport *transport) {
     device->engine.ops = &ops.engine;
     kln_turns_set_up(device);
     kln_status status = identify(device);
+    if (!status)
+        status = add_key_commands(device);
     if (!status)
         status = check_rom(device);
     return status ? status : kln_queue_abort(device);

@@ -41,8 +41,11 @@ static inline const kln_device_ops *kln_ops_of(const kln_device *device) {
 }
 
 static inline bool kln_has_command(const kln_device *device, uint32_t command) {
-    return device->info.commands >> command & 1;
+    return device->info.commands >> command % 32 & 1; /* the higher bits hold a command's options */
 }
+
+/* Takes a turn in which no request is pending. */
+kln_status kln_take_empty_queue(kln_device *device);
 
 /* ---- queue.c. The caller has the turn; see turns.h. ---- */
 
@@ -50,6 +53,8 @@ static inline bool kln_has_command(const kln_device *device, uint32_t command) {
 static inline size_t kln_queue_pending(const kln_device *device) {
     return (size_t)device->queued + device->lost;
 }
+
+kln_status kln_get_word(const kln_device *device, uint32_t offset, uint32_t *word);
 
 kln_status kln_queue_submit(kln_device *device, const kln_job *job);
 bool kln_queue_ready(kln_device *device);

@@ -9,6 +9,10 @@
 #include "core/bytes.h"
 #include "core/curve.h"
 
+kln_status kln_get_word(const kln_device *device, uint32_t offset, uint32_t *word) {
+    return device->transport.read(device->transport.context, offset, word, 1);
+}
+
 static kln_status put_word(kln_device *device, uint32_t offset, uint32_t word) {
     return device->transport.write(device->transport.context, offset, &word, 1);
 }
@@ -165,7 +169,7 @@ static kln_status judge_count(const kln_device *device, uint32_t state) {
 }
 
 static kln_status get_state(kln_device *device, uint32_t *state) {
-    kln_status status = device->transport.read(device->transport.context, AT(status), state, 1);
+    kln_status status = kln_get_word(device, AT(status), state);
     return status ? status : judge_count(device, *state);
 }
 
@@ -189,9 +193,20 @@ static kln_status outcome_of(uint32_t state) {
         [KLN_ERROR_OFF_CURVE] = KLN_ERR_OFF_CURVE,
         [KLN_ERROR_SUBGROUP] = KLN_ERR_SUBGROUP,
         [KLN_ERROR_FAULT] = KLN_ERR_FAULT,
+        [KLN_ERROR_COMMAND] = KLN_ERR_DEVICE, /* these four belong in STATUS.refusal */
+        [KLN_ERROR_QUEUE_FULL] = KLN_ERR_DEVICE,
+        [KLN_ERROR_ABORTED] = KLN_ERR_DEVICE,
+        [KLN_ERROR_ADDRESS] = KLN_ERR_DEVICE,
+        [KLN_ERROR_EMPTY] = KLN_ERR_SLOT_EMPTY,
+        [KLN_ERROR_LOCKED] = KLN_ERR_SLOT_LOCKED,
+        [KLN_ERROR_USE] = KLN_ERR_SLOT_USE,
+        [KLN_ERROR_KEY] = KLN_ERR_KEY,
+        [KLN_ERROR_SIGNATURE_RANGE] = KLN_ERR_SIGNATURE_FORMAT,
+        [KLN_ERROR_ENTROPY] = KLN_ERR_NO_ENTROPY,
+        [KLN_ERROR_SIGNATURE] = KLN_ERR_SIGNATURE,
     };
-    uint32_t error = FIELD(state, STATUS__ERROR);
-    return error < sizeof outcomes ? (kln_status)outcomes[error] : KLN_ERR_DEVICE;
+    _Static_assert(sizeof outcomes == 1 << KLN__STATUS__ERROR_bw, "every code has its status");
+    return (kln_status)outcomes[FIELD(state, STATUS__ERROR)];
 }
 
 /* `record` receives engine_cycles, submitted_at and finished_at, unless it is null. */

@@ -1,0 +1,33 @@
+// What a model has in place of a noise source, for the entropy port of a core with key slots.
+#ifndef KLN_MODEL_ENTROPY_H
+#define KLN_MODEL_ENTROPY_H
+
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <iterator>
+#include <unistd.h>
+
+class Entropy {
+  public:
+    // With KLEINIAN_ENTROPY=none the port stays idle, as it does on the boards.
+    Entropy() {
+        const char *setting = std::getenv("KLEINIAN_ENTROPY");
+        present_ = !setting || std::strcmp(setting, "none");
+    }
+
+    // Offers the next word from the operating system, if there is one.
+    template <typename Top> void feed(Top &top) {
+        if (present_ && !left_ && getentropy(words_, sizeof words_) == 0)
+            left_ = std::size(words_);
+        top.entropy_valid_i = left_ > 0;
+        top.entropy_i = left_ ? words_[--left_] : 0;
+    }
+
+  private:
+    bool present_;
+    uint32_t words_[64];
+    size_t left_ = 0;
+};
+
+#endif
