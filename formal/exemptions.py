@@ -110,7 +110,7 @@ def _values_in_the_multiplier(build: Build) -> list[str]:
         return _in("gen_serial.u_multiplier", "a_q b_q product_o")
     down = ".gen_split.u_parts"  # the proofs' toy curve has three levels
     names = ["a_q", "b_q", "product_o", f"u_array{down}.product_o"]
-    names += _in(f"u_array{down * 3}.gen_leaves", "a_q b_q")
+    names += _in(f"u_array{down * 3}.gen_operands", "a_q b_q")
     return _in("gen_karatsuba.u_multiplier", names)
 
 

@@ -16,7 +16,7 @@ def random_overrides(m, rng):
         "datapath": ["parallel", "serial"],
         "multiplier": ["karatsuba", "digit_serial", "massey_omura"],
         "digit": [1, 2, rng.randint(1, m), m],
-        "depth": range(4, 7),
+        "depth": range(4, 8),
         "recoder": ["window", "block", "none"],
         "width": [rng.randint(2, 6), rng.randint(2, 12)],
         "max_b": range(8),

@@ -169,7 +169,7 @@ def _check(curve: Curve, p: Parameters) -> None:
     if curve.m % 2 == 0 or (curve.cofactor, curve.field.trace(curve.a)) not in ((2, 1), (4, 0)):
         raise ValueError(f"the point checks need an odd m and a cofactor of 2 or 4: {curve.name}")
     within("digit", 1, curve.m)
-    within("depth", 4, 6)
+    within("depth", 4, 7)
     within("cores", 1, 4)
     within("keys", 0, 0)
     within("queue", p.cores, 8)

@@ -2,34 +2,42 @@
 // Bit l of element i is coefficient i of lane l. Each level halves the size and triples the
 // lanes, so the whole tree of products is one chain of instances working on wide vectors.
 //
-// The leaves' operands are registered, and so is the product of each level whose bit is set in
-// Registered. The leaves are level 0.
+// A level registers its operands if its bit is set in OperandRegisters, and its product if its bit
+// is set in ProductRegisters. The leaves are level 0.
 module kln_karatsuba #(
     parameter int Size = 1,
     parameter int Lanes = 1,
     parameter int Levels = 0,
-    parameter int Registered = 0
+    parameter int OperandRegisters = 0,
+    parameter int ProductRegisters = 0
 ) (
     input  logic             clk_i,
     input  logic [Lanes-1:0] a_i      [    Size],
     input  logic [Lanes-1:0] b_i      [    Size],
     output logic [Lanes-1:0] product_o[2*Size-1]
 );
-  logic [Lanes-1:0] product[2*Size-1];
+  logic [Lanes-1:0] a[Size], b[Size], product[2*Size-1];
 
-  if (Levels == 0) begin : gen_leaves
+  if (OperandRegisters[Levels]) begin : gen_operands
     logic [Lanes-1:0] a_q[Size], b_q[Size];
     always_ff @(posedge clk_i) begin
       a_q <= a_i;
       b_q <= b_i;
     end
+    assign a = a_q;
+    assign b = b_q;
+  end else begin : gen_direct
+    assign a = a_i;
+    assign b = b_i;
+  end
 
+  if (Levels == 0) begin : gen_leaves
     kln_schoolbook #(
         .Size (Size),
         .Lanes(Lanes)
     ) u_leaves (
-        .a_i      (a_q),
-        .b_i      (b_q),
+        .a_i      (a),
+        .b_i      (b),
         .product_o(product)
     );
   end else begin : gen_split
@@ -42,11 +50,11 @@ module kln_karatsuba #(
       return '{high: high, middle: low ^ high, low: low};
     endfunction
 
-    parts_t a[Half], b[Half], parts[Terms];
+    parts_t a_parts[Half], b_parts[Half], parts[Terms];
     always_comb begin
       for (int i = 0; i < Half; i++) begin
-        a[i] = split(a_i[i], Half + i < Size ? a_i[Half+i] : '0);
-        b[i] = split(b_i[i], Half + i < Size ? b_i[Half+i] : '0);
+        a_parts[i] = split(a[i], Half + i < Size ? a[Half+i] : '0);
+        b_parts[i] = split(b[i], Half + i < Size ? b[Half+i] : '0);
       end
     end
 
@@ -54,11 +62,12 @@ module kln_karatsuba #(
         .Size(Half),
         .Lanes(3 * Lanes),
         .Levels(Levels - 1),
-        .Registered(Registered)
+        .OperandRegisters(OperandRegisters),
+        .ProductRegisters(ProductRegisters)
     ) u_parts (
         .clk_i,
-        .a_i(a),
-        .b_i(b),
+        .a_i(a_parts),
+        .b_i(b_parts),
         .product_o(parts)
     );
 
@@ -73,7 +82,7 @@ module kln_karatsuba #(
     end
   end
 
-  if (Registered[Levels]) begin : gen_registered
+  if (ProductRegisters[Levels]) begin : gen_registered
     always_ff @(posedge clk_i) product_o <= product;
   end else begin : gen_combinational
     assign product_o = product;

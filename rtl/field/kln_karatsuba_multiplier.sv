@@ -18,10 +18,12 @@ module kln_karatsuba_multiplier
   localparam int Padded = Digits * Digit;
   localparam int Width = Padded + Digit;
 
-  // Depth 6 also registers the leaves' products, where they are not registered already.
+  // Depth 5 adds a register in the middle of the first additions, 6 one before the reduction, and 7
+  // one behind the leaves. In a tree too low to tell the levels apart, they go before the reduction.
   localparam int MiddleLevel = KaratsubaLevels < 2 ? KaratsubaLevels : 2;
-  localparam int Registered = 1 << MiddleLevel | int'(Depth == 6);
-  localparam int Delay = Depth - 3 - $countones(Registered);
+  localparam int OperandRegisters = int'(Depth >= 5) << MiddleLevel | 1;
+  localparam int ProductRegisters = 1 << MiddleLevel | int'(Depth == 7);
+  localparam int Delay = Depth - 2 - $countones(OperandRegisters) - $countones(ProductRegisters);
 
   logic [Padded-1:0] a_q, b_q;
   always_ff @(posedge clk_i) begin
@@ -44,7 +46,8 @@ module kln_karatsuba_multiplier
       .Size(Digit),
       .Lanes(Digits),
       .Levels(KaratsubaLevels),
-      .Registered(Registered)
+      .OperandRegisters(OperandRegisters),
+      .ProductRegisters(ProductRegisters)
   ) u_array (
       .clk_i,
       .a_i(a),

@@ -24,7 +24,7 @@ QUICK = [
     make_build("K-163", "small"),
     make_build("K-409", "fast"),
     make_build("sect239k1", "small", {"digit": 1}),
-    make_build("toy13", "fast", {"digit": 5, "depth": 6}),
+    make_build("toy13", "fast", {"digit": 5, "depth": 7}),
     make_build("toy19", "paper"),
 ]
 ONE_CURVE_A_FIELD = {curve.m: curve for curve in reversed(CURVES)}.values()
