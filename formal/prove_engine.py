@@ -10,7 +10,7 @@ from kleinian_microcode import isa
 from kleinian_microcode.compiler import compile_build
 from kleinian_model import datapath
 from kleinian_model.commands import ScalarMode
-from kleinian_model.profiles import PROFILES, Build, make_build
+from kleinian_model.profiles import FAP_PROFILES, Build, make_build
 from kleinian_testing.state import registers
 
 from . import exemptions
@@ -58,7 +58,7 @@ def test_sequencer(tmp_path: Path, curve: str, profile: str) -> None:
     reach_covers(name, top, files, cycles=600 if profile == "fast" else 2500)
 
 
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("profile", FAP_PROFILES)
 def test_erasure(tmp_path: Path, profile: str) -> None:
     build, top = make_build("toy11", profile), "kln_erasure_proof"
     sources = engine_sources(build, tmp_path)
@@ -79,7 +79,7 @@ def test_erasure(tmp_path: Path, profile: str) -> None:
     prove(f"erasure-{profile}", top, files, timeout=900)
 
 
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("profile", FAP_PROFILES)
 def test_constant_time_core(tmp_path: Path, profile: str) -> None:
     # With one slot, a pointer could start out of range, and each copy would read its own x there.
     build, top = make_build("toy11", profile, {"queue": 2}), "kln_timing_proof"

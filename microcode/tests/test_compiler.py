@@ -15,7 +15,7 @@ from kleinian_microcode.machine import Machine
 from kleinian_microcode.programs import WIPE, write_programs
 from kleinian_microcode.simulator import HazardError, Simulator
 from kleinian_model.commands import Command, Operand
-from kleinian_model.profiles import PROFILES, make_build
+from kleinian_model.profiles import FAP_PROFILES, make_build
 from kleinian_testing.requests_of import make_request
 
 
@@ -46,7 +46,7 @@ def random_formula(rng, field, block, pool):
     return select(block.test(isa.Test.TRACE, c), a, b), x if field.trace(z) else y
 
 
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("profile", FAP_PROFILES)
 def test_random_formulas_compile_to_what_they_mean(profile):
     for seed in range(60):
         rng, code = random.Random(seed), new_code(profile)
@@ -213,7 +213,7 @@ def test_impossible_parameters_are_named(curve, profile, overrides, message):
         make_build(curve, profile, overrides)
 
 
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("profile", FAP_PROFILES)
 def test_the_listing_shows_every_label_and_product(profile):
     rom = compile_build(make_build("toy11", profile))
     text = listing(rom)

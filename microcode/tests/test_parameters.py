@@ -7,7 +7,7 @@ import pytest
 from kleinian_microcode.compiler import compile_build
 from kleinian_microcode.simulator import Simulator
 from kleinian_model.curves import curve_by_name
-from kleinian_model.profiles import PROFILES, Parameters, make_build
+from kleinian_model.profiles import FAP_PROFILES, Parameters, make_build
 from kleinian_testing.requests_of import expected, random_request
 
 
@@ -46,7 +46,7 @@ def sweep(curves, seed):
         curve = curve_by_name(rng.choice(curves))
         overrides = random_overrides(curve.m, rng)
         try:
-            build = make_build(curve, rng.choice(PROFILES), overrides)
+            build = make_build(curve, rng.choice(FAP_PROFILES), overrides)
         except ValueError as error:
             assert str(error).split()[0] in {field.name for field in fields(Parameters)}
         else:

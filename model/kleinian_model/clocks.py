@@ -17,9 +17,11 @@ _MEGAHERTZ: dict[int, dict[str, tuple[tuple[int, int, int], ...]]] = {
         "fast": ((163, 100, 100), (283, 75, 75), (571, 60, 60)),
         "paper": ((163, 65, 80), (571, 50, 60)),
         "small": ((283, 90, 90), (571, 60, 60)),
+        "stream": ((163, 95, 85), (283, 85, 75), (571, 70, 60)),
     },
     8: {
         "fast": ((163, 140, 140), (283, 110, 110), (571, 80, 80)),
+        "stream": ((163, 155, 130), (283, 135, 110), (571, 100, 85)),
     },
 }
 SPEED_GRADES = tuple(_MEGAHERTZ)
@@ -30,6 +32,6 @@ def clocks(build: Build, speed_grade: int = 6) -> Clocks:
     """The clocks on an ECP5. A board with a slower part lowers them to its own limit."""
     rows = (_MEGAHERTZ[6] | _MEGAHERTZ[speed_grade])[build.profile]
     _, core, converter = next((row for row in rows if build.curve.m <= row[0]), rows[-1])
-    if build.parameters.cores > 1:
+    if build.parameters.cores > 1 and not build.streams:
         core, converter = (min(mhz, _MEGAHERTZ_OF_SEVERAL_CORES) for mhz in (core, converter))
     return Clocks(round(core * 1e6), round(converter * 1e6))

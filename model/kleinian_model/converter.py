@@ -18,7 +18,7 @@ def recoder(build: Build) -> Window | Block | FixedWindows:
         return fixed_windows(p.width)
     if p.recoder == "window":
         # Only a multiplier that takes a product each cycle waits for a bucket in use.
-        overlapped = p.multiplier == "karatsuba" and p.digit == build.curve.m
+        overlapped = p.multiplier == "karatsuba" and p.digit == build.curve.m and not build.streams
         return window(p.width, overlapped and p.width == 5)
     raise ValueError(f"{build.name} has no converter")
 

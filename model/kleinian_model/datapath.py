@@ -31,7 +31,7 @@ def multiplier_timing(build: Build) -> Timing:
 def operands_stream(build: Build) -> bool:
     """Whether the multiplier takes two operands in every cycle, which are zero when it is idle."""
     return (
-        build.parameters.datapath == "parallel"
+        build.parameters.datapath != "serial"
         and multiplier_timing(build).interval == 1
         and not build.normal_basis
     )

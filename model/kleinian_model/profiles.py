@@ -10,13 +10,24 @@ from .curve import Curve
 from .curves import CURVES, curve_by_name
 
 # A profile's code in the register map is its place here, so a new one goes at the end.
-PROFILES = ("fast", "paper", "small")
+PROFILES = ("fast", "paper", "small", "dual", "stream")
+# Those whose engine is the field-arithmetic processor, which runs one request at a time.
+FAP_PROFILES = ("fast", "paper", "small")
+
+STREAM_PLACES = 32  # requests that each engine of `stream` holds
 
 _CHOICES = {
     "datapath": ("parallel", "serial"),
     "multiplier": ("karatsuba", "digit_serial", "massey_omura"),
     "recoder": ("window", "fixed", "block", "none"),
 }
+_STREAM_COMMANDS = (
+    Command.REGULAR,
+    Command.ADD,
+    Command.DOUBLE_MUL,
+    Command.DECOMPRESS,
+    Command.CHECK,
+)
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,11 @@ class Build:
         return self.parameters.multiplier == "massey_omura"
 
     @property
+    def streams(self) -> bool:
+        """Its engines are those of rtl/stream, in which several requests take turns."""
+        return self.parameters.datapath == "stream"
+
+    @property
     def has_converter(self) -> bool:
         return self.parameters.recoder != "none"
 
@@ -80,6 +96,8 @@ class Build:
     @property
     def commands(self) -> dict[Command, tuple[ScalarMode, ...]]:
         """The commands of this build, each with the scalars that it takes."""
+        if self.streams:
+            return {c: (ScalarMode.REGULAR,) * len(c.row.scalars) for c in _STREAM_COMMANDS}
         has = {
             Builds.ALL: True,
             Builds.CONVERTER: self.has_converter,
@@ -111,6 +129,12 @@ def _defaults(curve: Curve, profile: str) -> Parameters:
         return Parameters(
             "serial", "digit_serial", 3 if m <= 163 else 12, "none", width, max_b, queue=1
         )
+    if profile == "stream":
+        # As many engines as route on an ECP5-85F. A toy curve has two, so that tests meet several.
+        cores = 2 if m <= 32 else 5 if m <= 163 else 3 if m <= 239 else 2 if m <= 283 else 1
+        return Parameters(
+            "stream", "karatsuba", m, "window", width, max_b, 7, STREAM_PLACES * cores, cores
+        )
     raise ValueError(f"unknown profile {profile!r}; the profiles are {', '.join(PROFILES)}")
 
 
@@ -123,6 +147,9 @@ def make_build(
     overrides = overrides or {}
     changes = {name: _parse(name, value) for name, value in overrides.items()}
     parameters = _defaults(curve, profile)
+    if profile == "stream":
+        _check_stream_overrides(curve, parameters, changes)
+        parameters = replace(parameters, queue=STREAM_PLACES)
     if changes.get("recoder", "none") not in ("none", parameters.recoder):
         # Another recoder comes with its own width and largest b.
         usual = _defaults(curve, "paper" if changes["recoder"] == "block" else "fast")
@@ -138,10 +165,10 @@ def make_build(
 
 
 def standard_builds() -> list[Build]:
-    """Every curve on every profile that it allows, with no override."""
+    """Every curve on every profile that it allows, with no override. `stream` is not among them."""
     return [
         make_build(curve, profile)
-        for profile in PROFILES
+        for profile in FAP_PROFILES
         for curve in CURVES
         if profile != "paper" or curve.is_koblitz
     ]
@@ -161,6 +188,15 @@ def _parse(name: str, value: str | int) -> Any:
         raise ValueError(f"{name} must be a whole number, not {value!r}") from None
 
 
+def _check_stream_overrides(curve: Curve, usual: Parameters, changes: Mapping[str, Any]) -> None:
+    if not curve.is_koblitz:
+        raise ValueError(f"profile = stream needs a Koblitz curve, and {curve.name} is not one")
+    for name, value in changes.items():
+        fixed = name not in ("width", "max_b", "depth", "queue", "cores")
+        if fixed and value != getattr(usual, name):
+            raise ValueError(f"{name} must be {getattr(usual, name)} on stream, not {value}")
+
+
 def _check(curve: Curve, p: Parameters) -> None:
     def within(name: str, low: int, high: int) -> None:
         if not low <= getattr(p, name) <= high:
@@ -170,11 +206,15 @@ def _check(curve: Curve, p: Parameters) -> None:
         raise ValueError(f"the point checks need an odd m and a cofactor of 2 or 4: {curve.name}")
     within("digit", 1, curve.m)
     within("depth", 4, 7)
-    within("cores", 1, 4)
     within("keys", 0, 0)
-    within("queue", p.cores, 8)
-    if p.queue % p.cores:
-        raise ValueError(f"queue = {p.queue} must be a multiple of cores = {p.cores}")
+    if p.datapath == "stream":
+        within("cores", 1, 7)  # the register map has eight bits for the depth of the queue
+        within("queue", 1, STREAM_PLACES * p.cores)
+    else:
+        within("cores", 1, 4)
+        within("queue", p.cores, 8)
+        if p.queue % p.cores:
+            raise ValueError(f"queue = {p.queue} must be a multiple of cores = {p.cores}")
     if p.recoder != "none" and not curve.is_koblitz:
         raise ValueError(
             f"recoder = {p.recoder} needs a Koblitz curve, and {curve.name} is not one"

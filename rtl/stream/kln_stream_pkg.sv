@@ -69,8 +69,9 @@ package kln_stream_pkg;
 
   // After a reset or a cancel, all levels are low from the next cycle until everything is wiped.
   typedef struct packed {
-    logic        idle;     // level: nothing that was committed is left, and all of it is wiped
+    logic        idle;       // level: nothing that was committed is left, and all of it is wiped
     logic        room;
+    logic        rom_empty;  // level: synthesis has lost the programs, so there is never room
     outcome_t    outcome;
     logic [31:0] word;
   } from_engines_t;

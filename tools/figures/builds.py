@@ -6,7 +6,7 @@ from kleinian_fpga.boards import board_by_name
 from kleinian_fpga.design import Design, make_design
 from kleinian_fpga.netlist import Netlist
 from kleinian_model.commands import Command
-from kleinian_model.profiles import PROFILES, Build, standard_builds
+from kleinian_model.profiles import FAP_PROFILES, Build, standard_builds
 
 from .cycles import mean_cycles
 from .kept import Row, kept
@@ -70,7 +70,7 @@ def main() -> None:
         folder = cache_directory() / "fpga/table" / build.name
         design = make_design(board_by_name(BOARD), build, directory=folder)
         rows[build] = kept("builds", design, measure)
-    page = "\n".join([INTRODUCTION, *(section(profile, rows) for profile in PROFILES)])
+    page = "\n".join([INTRODUCTION, *(section(profile, rows) for profile in FAP_PROFILES)])
     (ROOT / "docs/builds.md").write_text(page, encoding="utf-8")
 
 
