@@ -28,7 +28,9 @@ def _load(filename: str) -> tuple[Curve, ...]:
 
 CURVES = _load("curves.toml")
 KOBLITZ_CURVES = tuple(curve for curve in CURVES if curve.is_koblitz)
-TOY_CURVES = _load("toy_curves.toml")
+_TOYS = _load("toy_curves.toml")
+TOY_CURVES = tuple(curve for curve in _TOYS if curve.is_koblitz)
+RANDOM_TOY_CURVES = tuple(curve for curve in _TOYS if not curve.is_koblitz)
 
 
 def aliases(curve: Curve) -> list[str]:
@@ -47,7 +49,7 @@ def aliases(curve: Curve) -> list[str]:
 
 
 def curve_by_name(name: str) -> Curve:
-    for curve in CURVES + TOY_CURVES:
+    for curve in CURVES + _TOYS:
         if name.lower() in aliases(curve):
             return curve
     known = ", ".join(curve.name for curve in CURVES)

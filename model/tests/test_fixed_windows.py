@@ -12,8 +12,7 @@ from kleinian_model.recoding.automaton import PHASES, automaton
 from kleinian_model.recoding.fixed import WIDTHS, fixed_windows
 from kleinian_model.tau import TAU, ZERO, delta, disc
 
-TOYS = [curve for curve in TOY_CURVES if curve.is_koblitz]
-every_curve = pytest.mark.parametrize("curve", [*KOBLITZ_CURVES, *TOYS], ids=lambda c: c.name)
+every_curve = pytest.mark.parametrize("curve", KOBLITZ_CURVES + TOY_CURVES, ids=lambda c: c.name)
 
 
 def fixed(curve, width=5):
