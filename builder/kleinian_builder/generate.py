@@ -16,6 +16,7 @@ from .packages import (
     microcode_package,
     packet_package,
     register_block,
+    stream_package,
 )
 from .toolchain import RTL
 
@@ -34,23 +35,34 @@ def engine_sources(build: Build, directory: Path) -> list[Path]:
     return generated + _written("prim", "field", "converter", "fap", "control")
 
 
+def stream_engine_sources(build: Build, directory: Path) -> list[Path]:
+    """kln_stream_engines."""
+    writers = (config_package, field_package, converter_package, stream_package)
+    generated = [path for writer in writers for path in writer.write(build, directory)]
+    return generated + _written("prim", "field", "converter", "stream")
+
+
 def shell_sources(build: Build, directory: Path) -> list[Path]:
     """Every top level, but without kln_engine, so that a test can put another in its place."""
     interface = [*config_package.write(build, directory), RTL / "control/kln_engine_pkg.sv"]
-    if build.parameters.datapath == "stream":
+    if build.streams:
         interface.append(RTL / "stream/kln_stream_pkg.sv")
     return interface + _written("prim") + _around_the_engine(build, directory)
 
 
 def generate(build: Build, directory: Path) -> list[Path]:
     """The whole core, with every top level."""
-    return engine_sources(build, directory) + _around_the_engine(build, directory)
+    if build.streams:
+        engine = [*stream_engine_sources(build, directory), RTL / "control/kln_engine_pkg.sv"]
+    else:
+        engine = engine_sources(build, directory)
+    return engine + _around_the_engine(build, directory)
 
 
 def _around_the_engine(build: Build, directory: Path) -> list[Path]:
     generated = layout_package.write(build, directory) + register_block.write(build, directory)
     written = _written("queue", "bus", ".")
-    if build.parameters.datapath != "stream":
+    if not build.streams:
         return generated + written
     # rtl/packet has a kln_core of its own, and a queue that needs no lanes.
     shared = [path for path in written if path.parent.name != "queue" or path.stem in _QUEUE_PORTS]

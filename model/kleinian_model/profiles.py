@@ -17,7 +17,7 @@ FAP_PROFILES = ("fast", "paper", "small")
 STREAM_PLACES = 32  # requests that each engine of `stream` holds
 
 _CHOICES = {
-    "datapath": ("parallel", "serial"),
+    "datapath": ("parallel", "serial", "stream"),
     "multiplier": ("karatsuba", "digit_serial", "massey_omura"),
     "recoder": ("window", "fixed", "block", "none"),
 }
@@ -150,6 +150,8 @@ def make_build(
     if profile == "stream":
         _check_stream_overrides(curve, parameters, changes)
         parameters = replace(parameters, queue=STREAM_PLACES)
+    elif changes.get("datapath") == "stream":
+        raise ValueError(f"datapath = stream needs the profile stream, not {profile}")
     if changes.get("recoder", "none") not in ("none", parameters.recoder):
         # Another recoder comes with its own width and largest b.
         usual = _defaults(curve, "paper" if changes["recoder"] == "block" else "fast")

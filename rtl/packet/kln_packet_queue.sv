@@ -57,7 +57,7 @@ module kln_packet_queue
       .rst_i,
       .cancel_i       (host_i.cancel),
       .clear_i        (host_i.clear),
-      .rom_empty_i    (1'b0),
+      .rom_empty_i    (engines_i.rom_empty),
       .stray_i        (host_i.stray || unmapped_read),
       .early_collect_i(host_i.collect && !oldest.done),
       .write_i        (write_refusal),
@@ -200,6 +200,6 @@ module kln_packet_queue
           pending: pending_q,
           full: window_full,
           busy: busy_q,
-          rom_empty: 1'b0
+          rom_empty: engines_i.rom_empty
       };
 endmodule

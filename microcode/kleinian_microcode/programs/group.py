@@ -32,6 +32,15 @@ class Quartic(NamedTuple):
     U: Value
 
 
+class Halfway(NamedTuple):
+    """A sum between its two levels of products. To square these four is to square the sum."""
+
+    X: Value
+    zz2: Value
+    c: Value
+    Z: Value
+
+
 def curve_equation(curve: Curve, p: Affine) -> Value:
     """Equals b for a point on the curve."""
     return p.y * (p.y + p.x) + p.x**2 * (p.x + curve.a)
@@ -47,12 +56,21 @@ def from_quartic(p: Quartic) -> LopezDahab:
 
 def add(curve: Curve, p: Quartic, q: Quartic) -> Quartic:
     """8 products, two deep; one fewer if a = 0, and one fewer if q.Z = 1."""
+    return second_products(first_products(curve, p, q))
+
+
+def first_products(curve: Curve, p: Quartic, q: Quartic) -> Halfway:
     zz = p.Z * q.Z * curve.field.sqrt(curve.b)
     X = (p.X * q.X + zz) ** 2
     uu = p.U * q.U
     c = uu + p.T * q.T * curve.a
     Z = uu + (p.U + p.T) * (q.U + q.T)
-    return Quartic(X, Z, X * Z, X * c + zz**2 * Z)
+    return Halfway(X, zz**2, c, Z)
+
+
+def second_products(half: Halfway) -> Quartic:
+    X, zz2, c, Z = half
+    return Quartic(X, Z, X * Z, X * c + zz2 * Z)
 
 
 def times_tau_minus_mu(curve: Curve, p: Quartic) -> Quartic:

@@ -49,8 +49,14 @@ module kln_stream_engines
     for (int i = 0; i < 2; i++) open.sums[i] = (32 * Words)'(M'(open.sums[i]));
   end
 
-  assign oldest  = places_q[oldest_q];
-  assign front_o = '{idle: idle_q, room: room_q, outcome: outcome_q, word: words_q[ReadLatency-1]};
+  assign oldest = places_q[oldest_q];
+  assign front_o = '{
+          idle: idle_q,
+          room: room_q,
+          rom_empty: 1'b0,
+          outcome: outcome_q,
+          word: words_q[ReadLatency-1]
+      };
 
   always_ff @(posedge clk_i) begin
     words_q <= {

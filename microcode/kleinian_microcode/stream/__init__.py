@@ -1,0 +1,1 @@
+"""The compiler's back end for the `stream` profile, with its programs and its simulator."""
