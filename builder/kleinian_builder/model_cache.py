@@ -18,6 +18,7 @@ _MODEL = Path(kleinian_model.__file__).parent
 _HARNESS = [
     _PACKAGE / "harness",
     ROOT / "host/include/kleinian/device.h",
+    ROOT / "host/include/kleinian/packet.h",
     _PACKAGE / "verilate.py",
     _MODEL / "clocks.py",
 ]

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from kleinian_model import packets
 from kleinian_model.commands import Command, Error, Operand, Row
 from kleinian_model.key_commands import SUMMARIES, KeyCommand, Origin, Use
 from kleinian_model.profiles import PROFILES
@@ -25,6 +26,7 @@ _CODES = (
     ("COMMAND", Command),
     ("COMMAND", KeyCommand),
     ("ERROR", Error),
+    ("ERROR", packets.PacketError),
     ("USE", Use),
     ("ORIGIN", Origin),
 )
@@ -74,9 +76,25 @@ def write_header(directory: Path) -> Path:
             for kind, members in _CODES
             for member in members
         ]
-        lines += _method_list()
+        lines += _packet_constants() + _method_list()
         draft.write_text("\n".join([*lines, "", guard + end]))
         return draft.replace(directory / HEADER)
+
+
+def _packet_constants() -> list[str]:
+    """The fields of a header and of a trailer are named like those of a register."""
+    constants = {
+        "PROFILE_STREAM": PROFILES.index("stream"),
+        "REQUEST_MARK": packets.REQUEST_MARK,
+        "RESULT_MARK": packets.RESULT_MARK,
+        "BENCH_LIST_WORDS": packets.BENCH_LIST_WORDS,
+        "BENCH_POLYNOMIAL": packets.BENCH_POLYNOMIAL,
+    }
+    for word, layout in ("HEADER", packets.HEADER), ("TRAILER", packets.TRAILER):
+        for name, (low, width) in layout.items():
+            constants[f"_{word}__{name.upper()}_bm"] = (1 << width) - 1 << low
+            constants[f"_{word}__{name.upper()}_bp"] = low
+    return [f"#define KLN_{name} 0x{value:x}u" for name, value in constants.items()]
 
 
 def _method_list() -> list[str]:

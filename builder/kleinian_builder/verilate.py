@@ -20,8 +20,10 @@ _ROOT_LINK = "verilator_root"
 def build_model(
     build: Build, sources: list[Path], directory: Path, options: Sequence[str] = ()
 ) -> Path:
-    """kln_top, for `kln_device_open("sim:PATH")`. `options` go to Verilator."""
-    return _build(build, ["--top-module", "kln_top", *options], "core.cpp", sources, directory)
+    """kln_top or kln_stream_top, for `kln_device_open("sim:PATH")`. `options` go to Verilator."""
+    top = ["--top-module", "kln_stream_top" if build.streams else "kln_top"]
+    top += ["-CFLAGS", f"-DKLN_STREAMS={build.streams:d}"]
+    return _build(build, [*top, *options], "core.cpp", sources, directory)
 
 
 def build_board_model(

@@ -18,7 +18,9 @@
 #include "kleinian/version.h"
 
 #if __has_include("kleinian/device.h")
+#include "kleinian/bench.h"
 #include "kleinian/device.h"
+#include "kleinian/packet.h"
 #endif
 #if __has_include("kleinian/protocol.h")
 #include "kleinian/batch.h"

@@ -3,7 +3,6 @@
 The RTL's constants and the driver's follow from this module. A packet is a list of 32-bit words.
 """
 
-from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -21,9 +20,6 @@ class PacketError(IntEnum):
 class Field(NamedTuple):
     low: int
     width: int
-
-    def of(self, word: int) -> int:
-        return word >> self.low & (1 << self.width) - 1
 
 
 # The first word of a request, and the last word of a result.
@@ -56,32 +52,4 @@ def result_words(words: int) -> int:
 # ---- The bench: a source of requests and a checksum of results, for a top without stream ports
 
 BENCH_LIST_WORDS = 512  # its list of points
-BENCH_POLYNOMIAL = 0x04C11DB7
-_WORD = 0xFFFFFFFF
-
-
-def bench_scalars(seed: int, m: int) -> Iterator[int]:
-    """The scalar of each request. Marsaglia's xorshift32 gives the words of a blinding factor,
-    then those of a scalar, and both are cut to m bits."""
-    words, state = (m + 31) // 32, seed
-    while True:
-        pair = 0
-        for place in range(2 * words):
-            pair |= state << 32 * place
-            state ^= state << 13 & _WORD
-            state ^= state >> 17
-            state ^= state << 5 & _WORD
-        yield pair >> 32 * words & (1 << m) - 1
-
-
-def bench_checksum(results: Iterable[tuple[int, int] | None], m: int) -> int:
-    """Over the coordinates and the trailer of each result, by Horner's rule modulo a polynomial."""
-    words, checksum = (m + 31) // 32, 0
-    for point in results:
-        x, y = point or (0, 0)
-        trailer = RESULT_MARK << TRAILER["mark"].low | (not point) << TRAILER["infinity"].low
-        packet = x | y << 32 * words | trailer << 64 * words
-        for place in range(2 * words + 1):
-            doubled = checksum << 1 ^ BENCH_POLYNOMIAL * (checksum >> 31)
-            checksum = (doubled ^ packet >> 32 * place) & _WORD
-    return checksum
+BENCH_POLYNOMIAL = 0x04C11DB7  # of its checksum

@@ -5,13 +5,6 @@ import random
 
 import cocotb
 import pytest
-from cocotb.handle import (
-    ArrayObject,
-    HierarchyArrayObject,
-    HierarchyObject,
-    LogicArrayObject,
-    PackedObject,
-)
 from cocotb.triggers import ClockCycles
 from cocotbext.axi import AxiResp
 from kleinian_builder import register_map
@@ -19,7 +12,7 @@ from kleinian_builder.toolchain import ROOT
 from kleinian_model.commands import Command, Error
 from kleinian_model.profiles import PROFILES, make_build
 from kleinian_testing import bench, bus_bench, bus_stub
-from kleinian_testing.bus_bench import Bus
+from kleinian_testing.bus_bench import Bus, signals
 from kleinian_testing.bus_host import ABORT, AT, CLEAR, COLLECT, to_words, unpack
 
 
@@ -52,10 +45,12 @@ async def byte_strobes_write_their_bytes_alone(dut):
         size = min(3, bus.size - i)
         await bus.write(AT[name] + i, wanted[name] >> 8 * i & (1 << 8 * size) - 1, size)
     await bus.write("command", Command.DOUBLE_MUL, 1)
+    if bus.build.streams:
+        del wanted["blind"]  # only the rows that a command takes reach those engines
     await bus.until("done")
     await bus.write(AT["control"] + 1, 0xFFFFFF, 3)
     assert await bus.collect() == bus_stub.result(bus.build, **wanted)
-    await bus.write(AT["command"] + 1, Command.LADDER, 1)
+    await bus.write(AT["command"] + 1, bus.product, 1)
     assert await bus.refusal() == Error.COMMAND
 
 
@@ -102,10 +97,10 @@ async def a_write_to_a_full_queue_disturbs_nothing(dut):
     requests = [numbers(bus, "px", "py", "u") for _ in range(bus.build.parameters.queue)]
     for request in requests:
         assert not (await bus.status())["full"]
-        await bus.submit(Command.LADDER, **request)
+        await bus.submit(bus.product, **request)
     assert (await bus.status())["full"]
     for name in ("u", "px", "command"):
-        await bus.write(name, Command.LADDER)
+        await bus.write(name, bus.product)
         assert await bus.refusal() == Error.QUEUE_FULL
     for request in requests:
         assert await bus.collect() == bus_stub.result(bus.build, **request)
@@ -127,11 +122,11 @@ async def no_request_runs_with_a_part_missing(dut):
     for error, mishap in mishaps:
         await bus.fill(qx=0x70, u=0x700)
         await mishap()
-        await bus.submit(Command.LADDER, px=5, py=6, qy=0x7000)
+        await bus.submit(bus.product, px=5, py=6, qy=0x7000)
         await bus.write(0xFFC, 0, response=AxiResp.SLVERR)
         assert (await bus.status())["pending"] == 0
         assert await bus.refusal() == error
-        await bus.submit(Command.LADDER, px=1, py=2)
+        await bus.submit(bus.product, px=1, py=2)
         assert await bus.collect() == (1, 2)
 
 
@@ -182,22 +177,12 @@ async def the_outputs_follow_the_status(dut):
 FROM_THE_STUB = ("gen_engine", "from_engines", "engines_i", "engine_i", "element", "element_i")
 
 
-def signals(scope):
-    for child in scope:
-        if child._name.partition("[")[0] in FROM_THE_STUB:
-            continue
-        if isinstance(child, HierarchyObject | HierarchyArrayObject | ArrayObject):
-            yield from signals(child)
-        elif isinstance(child, LogicArrayObject | PackedObject) and len(child) >= 32:
-            yield child
-
-
 @bus_bench.test()
 async def secrets_leave_no_trace(dut):
     """Searches every register and memory outside the stub."""
     bus = await Bus.start(dut, idle=0)
     logging.getLogger("gpi").setLevel(logging.ERROR)  # it warns of every struct member
-    storage = list(signals(dut))
+    storage = list(signals(dut, skipping=FROM_THE_STUB))
 
     def traces(*values):
         words = {word for value in values for word in to_words(value, bus.build.curve.m // 32)}
@@ -257,7 +242,7 @@ async def reads_and_writes_may_overlap(dut):
     watcher = cocotb.start_soon(watch())
     while not watcher.done():
         request = numbers(bus, "px", "py", "u")
-        await bus.submit(Command.LADDER, **request)
+        await bus.submit(bus.product, **request)
         assert await bus.collect() == bus_stub.result(bus.build, **request)
 
 
@@ -276,6 +261,13 @@ async def reads_and_writes_may_overlap(dut):
 def test_the_register_map_holds(top, build, tmp_path):
     sources = bus_stub.sources(build, tmp_path)
     bench.run(__file__, top, sources, build=build, internals=True)
+
+
+def test_the_register_map_holds_beside_the_stream_ports(tmp_path):
+    """test_packets.py looks for traces of secrets there."""
+    build = make_build("K-163", "stream", {"cores": 1, "queue": 8})
+    tests = ["(?!secrets_leave_no_trace).*"]
+    bench.run(__file__, "kln_top", bus_stub.sources(build, tmp_path), build=build, tests=tests)
 
 
 def test_the_manual_shows_the_current_map():

@@ -16,6 +16,7 @@ COLLECT, ABORT, CLEAR = (1 << FIELDS["control"][name][0] for name in ("collect",
 Status = IntEnum("Status", {"OK": 0} | {n[4:]: v for n, v in CONSTANTS.items() if n[:4] == "ERR_"})
 
 Move = CFUNCTYPE(c_int, c_void_p, c_uint32, POINTER(c_uint32), c_size_t)
+Carry = CFUNCTYPE(c_int, c_void_p, POINTER(c_uint32), c_size_t)
 Wait = CFUNCTYPE(c_int, c_void_p)
 Fill = CFUNCTYPE(c_bool, c_void_p, c_void_p, c_size_t)
 
@@ -28,6 +29,16 @@ class Transport(ctypes.Structure):
         ("wait", Wait),
         ("max_polls", c_uint32),
         ("interrupts", c_bool),
+    ]
+
+
+class Stream(ctypes.Structure):
+    _fields_ = [
+        ("context", c_void_p),
+        ("send", Carry),
+        ("available", CFUNCTYPE(c_size_t, c_void_p)),
+        ("receive", Carry),
+        ("discard", CFUNCTYPE(None, c_void_p)),
     ]
 
 
@@ -76,8 +87,12 @@ class Host:
         self.model.kln_model_open(byref(self.link), seed)
         self.context = c_void_p(self.link.context)
         self.curve = c_void_p(self.lib.kln_curve_by_name(build.curve.name.encode()))
-        self.device = (c_uint64 * 32)()
+        self.device = (c_uint64 * 64)()
         self.timing = (c_uint32 * 3)()
+        self.stream = None
+        if build.streams:
+            self.stream = Stream()
+            self.model.kln_model_stream(self.context, byref(self.stream))
         assert self.attach() == Status.OK
 
     def __enter__(self):
@@ -91,6 +106,9 @@ class Host:
         self.transport = Transport.from_buffer_copy(self.link)
         for name, value in changes.items():
             setattr(self.transport, name, value)
+        if self.stream:
+            ways = byref(self.transport), byref(self.stream)
+            return Status(self.lib.kln_stream_device_init(self.device, *ways))
         return Status(self.lib.kln_device_init(self.device, byref(self.transport)))
 
     # The bus and the clocks, behind the driver's back.

@@ -13,7 +13,7 @@ STUBS = Path(__file__).parent / "stub"
 
 def sources(build, directory):
     shell = shell_sources(build, directory)
-    if build.parameters.datapath == "stream":
+    if build.streams:
         return [STUBS / "kln_stream_code_pkg.sv", *shell, STUBS / "kln_stream_engines.sv"]
     return [*shell, STUBS / "kln_engine.sv"]
 

@@ -1,9 +1,11 @@
-// kln_top behind an AXI4-Lite master, as a transport for the driver. The clocks run only inside
-// the transport's calls, so the host takes no time and every run gives the same cycles.
+// kln_top or kln_stream_top behind an AXI4-Lite master, as a transport for the driver. The clocks
+// run only inside the transport's calls, so the host takes no time and every run gives the same
+// cycles.
 #include <algorithm>
 #include <kleinian/device.h>
 
 #include "clocked.h"
+#include "streams.h"
 
 namespace {
 
@@ -18,6 +20,7 @@ class Core : public Clocked {
         top.s_axil_awprot = top.s_axil_arprot = 0;
         top.s_axil_wstrb = 0xf;
         top.s_axil_bready = top.s_axil_rready = 1;
+        Streams::rest(top);
         power_up();
     }
 
@@ -53,6 +56,7 @@ class Core : public Clocked {
     // Returns whether this cycle was a reset.
     bool step() {
         bool due = cycles == reset_at;
+        streams.drive(top);
         if (due)
             reset(1);
         else
@@ -61,6 +65,7 @@ class Core : public Clocked {
     }
 
     uint64_t reset_at = kNever;
+    Streams streams;
 
   private:
     void withdraw() {
@@ -83,7 +88,7 @@ kln_status write_words(void *context, uint32_t offset, const uint32_t *words, si
 
 kln_status wait_for_interrupt(void *context) {
     for (unsigned i = 0; i < kWaitCycles && !core(context).top.irq_o; i++)
-        if (core(context).step())
+        if (core(context).step() || core(context).streams.frame_ended)
             break;
     return KLN_OK;
 }
@@ -93,6 +98,12 @@ kln_status wait_for_interrupt(void *context) {
 KLN_MODEL_API void kln_model_open(kln_transport *transport, uint32_t seed) {
     *transport = {new Core(seed), read_words, write_words, wait_for_interrupt, kWaits, true};
 }
+
+#if KLN_STREAMS
+KLN_MODEL_API void kln_model_stream(void *context, kln_stream *stream) {
+    *stream = core(context).streams.transport();
+}
+#endif
 
 KLN_MODEL_API void kln_model_close(void *context) {
     delete &core(context);

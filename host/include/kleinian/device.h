@@ -119,7 +119,30 @@ KLN_API kln_status kln_device_abort(kln_device *device);
  * clear up after a thread that has ended. The former owner must no longer count on them. */
 KLN_API kln_status kln_device_adopt(kln_device *device);
 
+/* How much of a batch one call works off. */
+typedef struct kln_batch_part {
+    size_t queue;        /* the most requests in the core at once, from 1 to info.depth */
+    size_t answers;      /* the call returns after this many, which is at most `count` */
+    kln_timing *timings; /* optional: the cycles of each of those that succeeds */
+} kln_batch_part;
+
 /* ---- With an operating system ---- */
+
+/* kln_mul_batch in parts, for a caller that wants the first outcomes before it has the last
+ * requests. Only the first part->answers products are finished. Some later ones stay pending, so
+ * that the queue does not run empty between two calls. The next call passes the arrays from the
+ * first unfinished product on, with any new ones behind: whatever is pending is taken to be the
+ * first of them. kln_device_abort ends a batch early.
+ *
+ * The second does the same for u[i] G + v[i] q[i], with public scalars of `len` bytes. */
+KLN_API kln_status kln_device_mul_batch(kln_device *device, const kln_curve *curve, kln_point *out,
+                                        kln_status *each, const uint8_t *k, size_t k_len,
+                                        const kln_point *points, size_t count, const char *method,
+                                        const kln_batch_part *part);
+KLN_API kln_status kln_device_double_mul_batch(kln_device *device, const kln_curve *curve,
+                                               kln_point *out, kln_status *each, const uint8_t *u,
+                                               const uint8_t *v, size_t len, const kln_point *q,
+                                               size_t count, const kln_batch_part *part);
 
 /* Opens a device by address, with blinding from the system's randomness:
  *

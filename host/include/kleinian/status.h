@@ -75,7 +75,8 @@
     X(KLN_ERR_DEVICE, 71, "the device gave an impossible answer")                                  \
     X(KLN_ERR_BUSY, 72, "the device is in use")                                                    \
     X(KLN_ERR_FORKED, 73, "the device was set up before a fork, and belongs to the parent")        \
-    X(KLN_ERR_EMPTY_ROM, 74, "the core's ROM is empty: the FPGA tools did not load it")
+    X(KLN_ERR_EMPTY_ROM, 74, "the core's ROM is empty: the FPGA tools did not load it")            \
+    X(KLN_ERR_PACKET, 76, "the core found a request's packet malformed")
 
 #define KLN_STATUS_ENUMERATOR(name, number, phrase) name = number,
 typedef enum kln_status { KLN_FOR_EACH_STATUS(KLN_STATUS_ENUMERATOR) } kln_status;

@@ -67,6 +67,23 @@ class CTiming(ctypes.Structure):
     _fields_ = [(name, c_uint32) for name in ("engine_cycles", "latency_cycles", "finished_at")]
 
 
+class CBatchPart(ctypes.Structure):
+    _fields_ = [("queue", c_size_t), ("answers", c_size_t), ("timings", POINTER(CTiming))]
+
+
+class CBenchRun(ctypes.Structure):
+    _fields_ = [
+        ("seed", c_uint32),
+        ("count", c_uint32),
+        ("points", POINTER(CPoint)),
+        ("point_count", c_size_t),
+    ]
+
+
+class CBenchState(ctypes.Structure):
+    _fields_ = [(name, c_uint32) for name in ("results", "checksum", "cycles", "generator")]
+
+
 DigestFunction = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p, c_void_p, c_size_t)
 
 
@@ -84,6 +101,7 @@ _ON = (_HANDLE, _HANDLE)  # an engine and a curve
 _ARRAY = c_void_p  # of points or statuses
 _IN = (c_char_p, c_size_t)
 _OUT = (c_char_p, POINTER(c_size_t))
+_PART, _RUN, _STATE = POINTER(CBatchPart), POINTER(CBenchRun), POINTER(CBenchState)
 
 # Each function's result, and then its arguments.
 _PROTOTYPES: dict[str, tuple[Any, ...]] = {
@@ -147,13 +165,14 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "device_close": (None, _HANDLE),
     "device_engine": (_HANDLE, _HANDLE),
     "device_describe": (POINTER(CDeviceInfo), _HANDLE),
-    "device_submit_mul": (_STATUS, *_ON, *_IN, _POINT, c_char_p),
-    "device_submit_mul_base": (_STATUS, *_ON, *_IN, c_char_p),
-    "device_submit_double_mul": (_STATUS, *_ON, *_IN, _POINT, *_IN, _POINT, c_char_p),
-    "device_collect": (_STATUS, _HANDLE, _POINT, POINTER(CTiming)),
+    "device_mul_batch": (_STATUS, *_ON, _ARRAY, _ARRAY, *_IN, _ARRAY, c_size_t, c_char_p, _PART),
+    "device_double_mul_batch": (_STATUS, *_ON, *[_ARRAY] * 3, *_IN, _ARRAY, c_size_t, _PART),
     "device_pending": (c_size_t, _HANDLE),
     "device_adopt": (_STATUS, _HANDLE),
     "device_abort": (_STATUS, _HANDLE),
+    "bench_start": (_STATUS, _HANDLE, _RUN),
+    "bench_look": (_STATUS, _HANDLE, _STATE),
+    "bench_replay": (_STATUS, *_ON, _STATE, _RUN, c_uint32),
 }
 
 

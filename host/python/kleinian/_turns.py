@@ -10,32 +10,15 @@ import ctypes
 import os
 import threading
 import weakref
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import TypeVar
 
-from . import _native
-from ._native import CPoint, CTiming, check, lib
+from ._native import check, lib
+from ._tickets import Batch, Ticket
 from .errors import DeviceError
 
 Result = TypeVar("Result")
-
-
-@dataclass
-class Ticket:
-    """A request's outcome. One that is never collected stays aborted."""
-
-    status: int = _native.ERR_ABORTED
-    point: CPoint = field(default_factory=CPoint)
-    timing: CTiming = field(default_factory=CTiming)
-
-
-@dataclass
-class Batch:
-    thread: threading.Thread | None = None  # the last to resume it; None once it has ended
-    in_core: deque[Ticket] = field(default_factory=deque)
 
 
 class Turns:
@@ -80,12 +63,12 @@ class Turns:
                 if self._closed:
                     _close(self.handle)
 
-    def collect(self, batch: Batch, ticket: Ticket) -> None:
-        """Fills in the oldest ticket of a batch, unless another thread has."""
+    def answer(self, batch: Batch, ticket: Ticket, answers: int) -> None:
+        """Answers the oldest ticket of a batch and some later ones, unless that has been done."""
         with self._lock:
             self._require_open()
-            if batch.in_core and batch.in_core[0] is ticket:
-                self.with_queue(lambda: self._collect_oldest(batch), batch)
+            if batch.oldest() is ticket:
+                self.with_queue(lambda: batch.advance(self.handle, answers), batch)
 
     def end(self, batch: Batch) -> None:
         """The garbage collector may call this anywhere, so it never waits. What it cannot drop
@@ -124,14 +107,8 @@ class Turns:
             raise DeviceError(
                 "the device is in use by a batch of this thread: finish or close that first"
             )
-        while holder.in_core:
-            self._collect_oldest(holder)
+        holder.drain()
         self._holder = batch or Batch()
-
-    def _collect_oldest(self, batch: Batch) -> None:
-        if batch.in_core:  # _hand_over may have dropped them
-            ticket = batch.in_core.popleft()
-            ticket.status = lib.device_collect(self.handle, ticket.point, ticket.timing)
 
 
 def _close(handle: ctypes.c_void_p) -> None:

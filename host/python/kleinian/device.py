@@ -4,7 +4,7 @@ import ctypes
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -12,7 +12,8 @@ from kleinian_model.commands import Command
 from kleinian_model.profiles import PROFILES, Build, make_build
 
 from ._native import c_name, lib
-from ._turns import Batch, Ticket, Turns
+from ._tickets import Batch, Ticket
+from ._turns import Turns
 from .curve import Curve, Point, as_curve
 from .engine import Engine, Product, Request, Timing, needs_decoding
 from .errors import DeviceError, InputError, Unsupported
@@ -53,25 +54,14 @@ class Device(Engine):
         While it has requests in the core, the thread that reads it can make no other call of the
         device. `threads` has no effect.
         """
-        curve, batch = as_curve(curve), Batch(threading.current_thread())
+        curve = as_curve(curve)
         self._require_method(curve, method)
         depth = self.queue_depth if queue is None else max(1, min(queue, self.queue_depth))
-        source = iter(requests)
-        decoded: deque[Request | InputError] = deque()
-        owed: deque[InputError | Ticket] = deque()
-        try:
-            while (request := decoded.popleft() if decoded else next(source, None)) is not None:
-                if not isinstance(request, InputError) and needs_decoding(curve, request[1]):
-                    # Decoding needs an empty queue, so decode a whole run of points while it is.
-                    yield from self._collect(curve, batch, owed, keep=0)
-                    run = [request, *islice(source, _DECODED_AT_ONCE - 1 if depth > 1 else 0)]
-                    decoded.extend(self._decode_request(curve, item) for item in run)
-                    continue
-                owed.append(self._submit(curve, batch, request, method))
-                yield from self._collect(curve, batch, owed, keep=depth - 1)
-            yield from self._collect(curve, batch, owed, keep=0)
-        finally:
-            self._turns.end(batch)
+        # Only a list is read further ahead than the queue needs: another source may be waiting for
+        # an outcome.
+        at_once = _part_of(depth) if isinstance(requests, list | tuple) else 1
+        tickets = self._tickets(iter(requests), method, depth)
+        yield from self._work_off(tickets, method, depth, at_once)
 
     def close(self) -> None:
         self._turns.close()
@@ -97,73 +87,103 @@ class Device(Engine):
         except InputError as error:
             return error
 
-    def _submit(
-        self, curve: Curve, batch: Batch, request: Request | InputError, method: str
-    ) -> InputError | Ticket:
-        if isinstance(request, InputError):
-            return request
-        k, point = request
-        try:
-            scalar = curve._scalar(k)
-            if point is None:
-                return self._enqueue(lib.device_submit_mul_base, curve, batch, scalar, method)
-            operands = (*scalar, self._operand(curve, point))
-            return self._enqueue(lib.device_submit_mul, curve, batch, operands, method)
-        except InputError as error:
-            return error
+    def _tickets(
+        self, source: Iterator[Request | InputError], method: str, depth: int
+    ) -> Iterator[Ticket | InputError | None]:
+        """None asks for all earlier outcomes first, since decoding a point needs an empty queue."""
+        curve, name = self.curve, c_name(method)
 
-    def _enqueue(
-        self,
-        function: Callable[..., int],
-        curve: Curve,
-        batch: Batch,
-        operands: tuple[object, ...],
-        method: str,
-    ) -> Ticket:
-        ticket, name = Ticket(), c_name(method)
+        def call(out: object, each: object, arrays: list[bytes], count: int, part: object) -> int:
+            scalars, points = (*arrays, None)[:2]
+            inputs = (scalars, curve.field_bytes, points, count, name, part)
+            return int(lib.device_mul_batch(self._device, curve._handle, out, each, *inputs))
 
-        def submit() -> int:
-            status = function(self._device, curve._handle, *operands, name)
-            if not status:
-                batch.in_core.append(ticket)
-            return status
+        # Without a table, G is a point like any other, and shares their calls.
+        has_table = any(not m.variable_point and m.fixed_point for m in self.methods(curve))
 
-        self._check(self._turns.with_queue(submit, batch), curve, method)
-        return ticket
+        def ticket(request: Request | InputError) -> Ticket | InputError:
+            if isinstance(request, InputError):
+                return request
+            k, point = request
+            try:
+                scalar = curve._scalar(k)[0].rjust(curve.field_bytes, b"\0")
+                if point is None and has_table:
+                    return Ticket((scalar,), call)
+                return Ticket((scalar, self._pack(curve, point)), call)
+            except InputError as error:
+                return error
+
+        for request in source:
+            if isinstance(request, InputError) or not needs_decoding(curve, request[1]):
+                yield ticket(request)
+                continue
+            yield None
+            run = [request, *islice(source, max(depth, _DECODED_AT_ONCE) - 1 if depth > 1 else 0)]
+            yield from map(ticket, [self._decode_request(curve, item) for item in run])
 
     def _double_mul_many(
         self, requests: Iterable[tuple[int, int, Point]], queue: int
     ) -> Iterator[Product | InputError]:
         """uG + vP for each (u, v, P), with its cycles."""
-        curve, batch = self.curve, Batch(threading.current_thread())
-        generator, submit = self._operand(curve, None), lib.device_submit_double_mul
-        owed: deque[InputError | Ticket] = deque()
+        curve = self.curve
+
+        def call(out: object, each: object, arrays: list[bytes], count: int, part: object) -> int:
+            u, v, points = arrays
+            inputs = (u, v, curve.field_bytes, points, count, part)
+            return int(lib.device_double_mul_batch(self._device, curve._handle, out, each, *inputs))
+
+        tickets = (
+            Ticket((curve._scalar(u)[0], curve._scalar(v)[0], curve._pack(point)), call)
+            for u, v, point in requests
+        )
+        return self._work_off(tickets, "public", queue, _part_of(queue))
+
+    def _work_off(
+        self, entries: Iterable[Ticket | InputError | None], method: str, queue: int, at_once: int
+    ) -> Iterator[Product | InputError]:
+        """Reads far enough ahead for each call of the driver to answer `at_once` requests with its
+        queue full."""
+        batch = Batch(threading.current_thread(), queue)
+        owed: deque[Ticket | InputError] = deque()
+        operands = 0  # the arrays of a call hold either kG or kP
+
+        def outcomes(keep: int) -> Iterator[Product | InputError]:
+            while len(owed) > keep:
+                entry = owed.popleft()
+                if isinstance(entry, Ticket):
+                    self._turns.answer(batch, entry, at_once)
+                    yield self._redeem(entry, method)
+                else:
+                    yield entry
+                batch.thread = threading.current_thread()
+
         try:
-            for u, v, point in requests:
-                operands = (*curve._scalar(u), generator, *curve._scalar(v), curve._to_c(point))
-                owed.append(self._enqueue(submit, curve, batch, operands, "public"))
-                yield from self._collect(curve, batch, owed, keep=queue - 1)
-            yield from self._collect(curve, batch, owed, keep=0)
+            for entry in entries:
+                if entry is None or (isinstance(entry, Ticket) and len(entry.operands) != operands):
+                    yield from outcomes(keep=0)
+                if isinstance(entry, Ticket):
+                    operands = len(entry.operands)
+                    batch.waiting.append(entry)
+                if entry is not None:
+                    owed.append(entry)
+                    yield from outcomes(keep=queue + at_once - 2)
+            yield from outcomes(keep=0)
         finally:
             self._turns.end(batch)
 
-    def _collect(
-        self, curve: Curve, batch: Batch, owed: deque[InputError | Ticket], keep: int
-    ) -> Iterator[Product | InputError]:
-        while len(owed) > keep:
-            entry = owed.popleft()
-            yield entry if isinstance(entry, InputError) else self._redeem(curve, batch, entry)
-            batch.thread = threading.current_thread()
-
-    def _redeem(self, curve: Curve, batch: Batch, ticket: Ticket) -> Product | InputError:
-        self._turns.collect(batch, ticket)
+    def _redeem(self, ticket: Ticket, method: str) -> Product | InputError:
+        status, point, counts = ticket.outcome
         try:
-            self._check(ticket.status, curve)
+            self._check(status, self.curve, method)
         except InputError as error:
             return error
-        counts = ticket.timing
         timing = Timing(counts.engine_cycles, counts.latency_cycles, counts.finished_at)
-        return Product(curve._from_c(ticket.point), timing)
+        return Product(self.curve._from_c(point), timing)
+
+
+def _part_of(queue: int) -> int:
+    """The answers of one call of the driver: few enough for Ctrl-C to act soon."""
+    return max(1, queue // 8)
 
 
 def open_device(address: str) -> Device:

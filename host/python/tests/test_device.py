@@ -112,24 +112,23 @@ def test_another_thread_does_not_wait_for_a_suspended_batch_and_may_read_on(core
     assert points([*products, *batch]) == multiples(11, 12, 13, 14, 15)
 
 
-@pytest.mark.parametrize("call", ["device_submit_mul_base", "device_collect"])
-def test_a_batch_that_is_finalised_within_another_call_disturbs_nothing(core, monkeypatch, call):
+def test_a_batch_that_is_finalised_within_another_call_disturbs_nothing(core, monkeypatch):
     abandoned = [batch_of(core, 11, 12, 13)]
     on_another_thread(next, abandoned[0])
-    real = getattr(lib, call)
+    real = lib.device_mul_batch
 
     def finalising(*arguments):
         abandoned.clear()
         gc.collect()
         return real(*arguments)
 
-    monkeypatch.setattr(lib, call, finalising)
+    monkeypatch.setattr(lib, "device_mul_batch", finalising)
     assert points(batch_of(core, 21, 22, 23)) == multiples(21, 22, 23)
 
 
 @pytest.mark.parametrize("done", [False, True])
 def test_an_interrupt_in_another_threads_turn_shifts_no_result(core, monkeypatch, done):
-    batch, real = batch_of(core, 11, 12, 13), lib.device_collect
+    batch, real = batch_of(core, 11, 12, 13), lib.device_mul_batch
     on_another_thread(next, batch)
 
     def interrupted(*arguments):
@@ -138,7 +137,7 @@ def test_an_interrupt_in_another_threads_turn_shifts_no_result(core, monkeypatch
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(lib, "device_collect", interrupted)
+        patch.setattr(lib, "device_mul_batch", interrupted)
         core.mul("K-163", 7)
     with pytest.raises(kleinian.DeviceError, match="aborted"):
         next(batch)

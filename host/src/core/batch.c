@@ -58,10 +58,10 @@ kln_status kln_batch_refuse(kln_status *each, size_t count, kln_status status) {
 }
 
 /* The checks that hold for every job are made once, with the generator in place of the points. */
-static kln_status run(kln_engine *engine, const kln_curve *curve, kln_point *out, kln_status *each,
-                      const uint8_t *u, size_t u_len, const uint8_t *v, size_t v_len,
-                      const kln_point *points, size_t count, const char *method,
-                      kln_operation operation) {
+kln_status kln_batch_run(kln_engine *engine, const kln_curve *curve, kln_point *out,
+                         kln_status *each, const uint8_t *u, size_t u_len, const uint8_t *v,
+                         size_t v_len, const kln_point *points, size_t count, const char *method,
+                         kln_operation operation, const struct kln_batch_part *part) {
     if (!count)
         return engine && curve && method ? KLN_OK : KLN_ERR_ARGUMENT;
     const kln_point *generator = kln_curve_generator(curve);
@@ -71,7 +71,8 @@ static kln_status run(kln_engine *engine, const kln_curve *curve, kln_point *out
                        out,
                        each,
                        KLN_OK,
-                       count};
+                       count,
+                       part};
     kln_status status = out ? kln_job_prepare(engine, &batch.first, method) : KLN_ERR_ARGUMENT;
     if (!status && batch.first.operation != operation)
         status = KLN_ERR_METHOD; /* it offers only kG */
@@ -99,12 +100,13 @@ kln_status kln_mul_batch(kln_engine *engine, const kln_curve *curve, kln_point *
                                 {points == out ? NULL : points, count, sizeof *points}};
     if (!kln_outputs_are_apart(arrays, 2, 4))
         return KLN_ERR_ARGUMENT;
-    return run(engine, curve, out, each, k, k_len, NULL, 0, points, count, method,
-               points ? KLN_OP_MUL : KLN_OP_MUL_BASE);
+    return kln_batch_run(engine, curve, out, each, k, k_len, NULL, 0, points, count, method,
+                         points ? KLN_OP_MUL : KLN_OP_MUL_BASE, NULL);
 }
 
 kln_status kln_double_mul_batch(kln_engine *engine, const kln_curve *curve, kln_point *out,
                                 kln_status *each, const uint8_t *u, const uint8_t *v, size_t len,
                                 const kln_point *q, size_t count) {
-    return run(engine, curve, out, each, u, len, v, len, q, count, "public", KLN_OP_DOUBLE_MUL);
+    return kln_batch_run(engine, curve, out, each, u, len, v, len, q, count, "public",
+                         KLN_OP_DOUBLE_MUL, NULL);
 }

@@ -19,6 +19,8 @@ struct kln_batch {
     kln_point *out;
     kln_status *each, failure;
     size_t failed_at;
+
+    const struct kln_batch_part *part; /* for a device; null for the whole batch */
 };
 
 /* Job `index`; KLN_ERR_INFINITY if its point is not finite. */
@@ -42,6 +44,12 @@ bool kln_outputs_are_apart(const kln_array *arrays, size_t outputs, size_t count
 
 /* For a fault of the whole call: gives every job this status, and returns it. */
 kln_status kln_batch_refuse(kln_status *each, size_t count, kln_status status);
+
+/* Checks a batch of any of the three kinds of product, and has the engine run it. */
+kln_status kln_batch_run(kln_engine *engine, const kln_curve *curve, kln_point *out,
+                         kln_status *each, const uint8_t *u, size_t u_len, const uint8_t *v,
+                         size_t v_len, const kln_point *points, size_t count, const char *method,
+                         kln_operation operation, const struct kln_batch_part *part);
 
 /* u[i] G + v[i] q[i] for public scalars of `len` bytes; otherwise like kln_mul_batch. */
 kln_status kln_double_mul_batch(kln_engine *engine, const kln_curve *curve, kln_point *out,

@@ -15,6 +15,13 @@ static kln_status end_turn(kln_device *device, kln_status status) {
 
 /* ---- Submitting and collecting ---- */
 
+bool kln_point_fits(const kln_point *p, size_t words) {
+    uint32_t excess = 0;
+    for (size_t i = words; p && i < KLN_POINT_WORDS; i++)
+        excess |= p->x[i] | p->y[i];
+    return !excess;
+}
+
 static kln_status prepare_and_submit(kln_device *device, kln_job *job, const char *method) {
     kln_status status = kln_job_prepare(kln_device_engine(device), job, method);
     if (!status)
@@ -109,11 +116,15 @@ static kln_status engine_run(kln_engine *engine, const kln_job *job, kln_point *
  * `next` until it is the oldest, so that no list of jobs is needed. */
 static void engine_run_batch(kln_engine *engine, kln_batch *batch) {
     kln_device *device = (kln_device *)engine;
-    const kln_status turn = kln_take_empty_queue(device);
+    const kln_batch_part whole = {device->info.depth, batch->count, NULL};
+    const kln_batch_part *part = batch->part ? batch->part : &whole;
+    const kln_status turn =
+        batch->part ? kln_turn_begin(device, KLN_TO_SUBMIT) : kln_take_empty_queue(device);
     kln_status fatal = turn, refusal = KLN_OK;
     kln_point result;
-    for (size_t oldest = 0, next = 0; oldest < batch->count; oldest++) {
-        while (!refusal && next < batch->count && next - oldest < device->info.depth) {
+    size_t next = turn ? 0 : kln_queue_pending(device);
+    for (size_t oldest = 0; oldest < part->answers; oldest++) {
+        while (!refusal && next < batch->count && next - oldest < part->queue) {
             kln_job job;
             refusal = fatal ? fatal : kln_batch_job(batch, next, &job);
             if (!refusal && !(refusal = kln_queue_submit(device, &job)))
@@ -121,7 +132,8 @@ static void engine_run_batch(kln_engine *engine, kln_batch *batch) {
         }
         kln_status status = refusal;
         if (oldest < next) {
-            status = kln_queue_collect(device, &result, NULL);
+            kln_timing *timing = part->timings ? &part->timings[oldest] : NULL;
+            status = kln_queue_collect(device, &result, timing);
         } else {
             refusal = KLN_OK;
             next++;

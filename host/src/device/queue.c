@@ -13,7 +13,7 @@ kln_status kln_get_word(const kln_device *device, uint32_t offset, uint32_t *wor
     return device->transport.read(device->transport.context, offset, word, 1);
 }
 
-static kln_status put_word(kln_device *device, uint32_t offset, uint32_t word) {
+kln_status kln_put_word(const kln_device *device, uint32_t offset, uint32_t word) {
     return device->transport.write(device->transport.context, offset, &word, 1);
 }
 
@@ -45,28 +45,20 @@ static kln_status carry_out(kln_device *device, const kln_access *access, size_t
 }
 
 static kln_status abort_core(kln_device *device) {
+    const kln_packet_ops *packets = kln_ops_of(device)->packets;
     kln_status status =
-        put_word(device, AT(control), KLN__CONTROL__ABORT_bm | KLN__CONTROL__CLEAR_bm);
+        packets ? packets->abort(device) : kln_put_word(device, AT(control), ABORT_AND_CLEAR);
     device->needs_abort = status != KLN_OK;
     return status;
 }
 
-/* After a failure nothing is known of the requests in the core, so all of them are given up. */
-static kln_status fail(kln_device *device, kln_status cause) {
+void kln_queue_give_up(kln_device *device) {
     device->lost += device->queued;
     device->queued = 0;
     abort_core(device);
-    return cause;
 }
 
 /* ---- Submitting ---- */
-
-static bool fits(const kln_device *device, const kln_point *p) {
-    uint32_t excess = 0;
-    for (size_t i = device->words; p && i < KLN_POINT_WORDS; i++)
-        excess |= p->x[i] | p->y[i];
-    return !excess;
-}
 
 static void add_point(plan *steps, uint32_t x, uint32_t y, const kln_point *p, size_t words) {
     if (p) {
@@ -106,7 +98,7 @@ static kln_status put_request(kln_device *device, const kln_job *job, uint32_t c
     space = add_secret(&steps, AT(request.v), job->v, job->v_len, space, device->words);
     kln_status status = carry_out(device, steps.accesses, steps.count);
     kln_wipe(secrets, (size_t)(space - secrets) * sizeof *secrets);
-    return status ? status : put_word(device, AT(request.command), command);
+    return status ? status : kln_put_word(device, AT(request.command), command);
 }
 
 static uint32_t command_of(const kln_job *job) {
@@ -133,8 +125,7 @@ kln_status kln_queue_submit(kln_device *device, const kln_job *job) {
         return KLN_ERR_UNSUPPORTED;
     if (kln_queue_pending(device) >= device->info.depth)
         return KLN_ERR_QUEUE_FULL;
-    /* The core checks the range of every word that it has. */
-    if (!fits(device, job->p) || !fits(device, job->q))
+    if (!kln_point_fits(job->p, device->words) || !kln_point_fits(job->q, device->words))
         return KLN_ERR_RANGE;
 
     uint8_t blind[KLN_MAX_FIELD_BYTES];
@@ -142,15 +133,14 @@ kln_status kln_queue_submit(kln_device *device, const kln_job *job) {
     kln_status status = KLN_OK;
     if (device->blinding && job->method && job->method->flags & KLN_METHOD_CONSTANT_TIME) {
         blind_len = job->curve->field_bytes;
-        if (device->blinding->fill(device->blinding->context, blind, blind_len))
-            blind[0] &= 0xff >> (8 * blind_len - job->curve->m);
-        else
-            status = KLN_ERR_RANDOM;
+        status = kln_draw_blinding(job->curve, blind, device->blinding);
     }
     if (!status) {
-        status = put_request(device, job, command, blind, blind_len);
+        const kln_packet_ops *packets = kln_ops_of(device)->packets;
+        status = packets ? packets->send(device, job, command, blind, blind_len)
+                         : put_request(device, job, command, blind, blind_len);
         if (status) {
-            fail(device, status);
+            kln_queue_give_up(device);
         } else {
             device->needs_abort = false;
             device->queued++;
@@ -234,22 +224,27 @@ static kln_status take_result(kln_device *device, uint32_t *state, kln_point *re
     }
     if (!status)
         status = judge_count(device, *state);
-    return status ? status : put_word(device, AT(control), KLN__CONTROL__COLLECT_bm);
+    return status ? status : kln_put_word(device, AT(control), KLN__CONTROL__COLLECT_bm);
 }
 
 kln_status kln_queue_collect(kln_device *device, kln_point *out, kln_timing *timing) {
-    if (!kln_queue_pending(device))
-        return KLN_ERR_ARGUMENT;
     if (device->lost) {
         device->lost--;
         return KLN_ERR_ABORTED;
     }
+    if (!device->queued)
+        return KLN_ERR_ARGUMENT;
+    if (kln_ops_of(device)->packets)
+        return kln_ops_of(device)->packets->collect(device, out, timing);
     kln_point result;
     uint32_t state, record[3];
     kln_wipe(&result, sizeof result);
     kln_status status = take_result(device, &state, &result, timing ? record : NULL);
     device->queued--;
-    status = status ? fail(device, status) : outcome_of(state);
+    if (status)
+        kln_queue_give_up(device);
+    else
+        status = outcome_of(state);
     if (!status) {
         result.infinity = FIELD(state, STATUS__INFINITY);
         kln_copy(out, &result, sizeof result);
@@ -265,8 +260,11 @@ kln_status kln_queue_collect(kln_device *device, kln_point *out, kln_timing *tim
 
 bool kln_queue_ready(kln_device *device) {
     uint32_t state;
-    return device->lost || !device->queued || get_state(device, &state) ||
-           state & KLN__STATUS__DONE_bm;
+    if (device->lost || !device->queued)
+        return true;
+    if (kln_ops_of(device)->packets)
+        return kln_ops_of(device)->packets->is_ready(device);
+    return get_state(device, &state) || state & KLN__STATUS__DONE_bm;
 }
 
 kln_status kln_queue_abort(kln_device *device) {

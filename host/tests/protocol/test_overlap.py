@@ -4,7 +4,8 @@ Each call runs once with its arguments apart, and then with each output over eac
 offsets. The headers say which calls have both, so a new one fails here until it has a row."""
 
 import re
-from ctypes import byref, c_size_t, c_void_p, create_string_buffer, sizeof, string_at
+import struct
+from ctypes import addressof, byref, c_size_t, c_void_p, create_string_buffer, sizeof, string_at
 from itertools import product
 from random import Random
 from typing import NamedTuple
@@ -78,7 +79,7 @@ class Rows:
 
     def __init__(self, api, core):
         rng, plain = Random(1), Api("K-163")
-        self.api, self.on = api, (api.engine, api.curve)
+        self.api, self.on, self.core = api, (api.engine, api.curve), core.engine
         self.d, self.e, self.f = (api.key(rng.randrange(api.n)) for _ in range(3))
         self.p, self.q, self.r = (point(plain.public_key(k)) for k in (self.d, self.e, self.f))
         self.sec1 = plain.encode(plain.public_key(self.d), False)
@@ -99,48 +100,71 @@ class Rows:
         signatures = In(b"".join(signed)), c_size_t(42)
         products = Out(3 * POINT.size, 4)
         terms = Out(4 * 192, 2), Apart(bytes(c_size_t(192)))
-        return self.zigbee() | {
-            "point_decode": (curve, POINT, *sized(self.sec1)),
-            "point_decode_on": (*on, POINT, *sized(b"\3" + x.data)),
-            "point_decode_on hybrid": (*on, POINT, *sized(self.hybrid())),
-            "point_decompress": (*on, POINT, x, True),
-            "point_encode": (curve, *room(43), p, False),
-            "point_encode compressed": (curve, *room(22), p, True),
-            "point_encode_on": (*on, *room(22), p, True),
-            "point_set": (curve, POINT, x, y),
-            "point_get": (curve, number, number, p),
-            "mul": (*on, POINT, *sized(d), q),
-            "mul_vartime": (*on, POINT, *sized(d), q),
-            "mul_method": (*on, POINT, *sized(d), q, secret),
-            "mul_base": (*on, POINT, *sized(d)),
-            "mul_base_method": (*on, POINT, *sized(d), public),
-            "mul_tau": (*on, POINT, In(d[:9]), In(e[:9]), c_size_t(9), p, secret),
-            "mul_batch": (*on, products, statuses, scalars, width, points, three, secret),
-            "double_mul_vartime": (*on, POINT, *both),
-            "double_mul_method": (*on, POINT, *both, public),
-            "add": (*on, POINT, p, q),
-            "expand": (curve, *terms, *sized(d)),
-            "field_mul": (*on, number, x, y),
-            "field_square": (*on, number, x, 3),
-            "field_invert": (*on, number, x),
-            "field_trace": (*on, number, x),
-            "field_half_trace": (*on, number, x),
-            "keygen": (*on, *room(21), POINT, self.random),
-            "public_key": (*on, POINT, *sized(d)),
-            "private_key_from_raw": (curve, *room(21), *sized(d[::-1]), LITTLE_ENDIAN),
-            "private_key_to_raw": (curve, Out(24), c_size_t(24), *sized(d), LITTLE_ENDIAN),
-            "public_key_from_raw": (curve, POINT, In(self.sec1[1:]), width, BIG_ENDIAN),
-            "public_key_to_raw": (curve, Out(48), c_size_t(24), p, LITTLE_ENDIAN),
-            "ecdh": (*on, *room(42), *sized(d), q, WHOLE_POINT),
-            "ecdh_batch": (*on, *room(63), statuses, scalars, width, points, three, 0),
-            "ecdsa_verify_batch": (*on, statuses, *signatures, points, scalars, width, three),
-            "ecmqv": (*on, *room(21), *sized(d), *sized(e), q, self.r, p, 0),
-            "ecdsa_sign": sign,
-            "ecdsa_sign_randomized": (*sign, self.random),
-            "ecqv_public_key": (*on, POINT, p, q, *sized(DIGEST)),
-            "ecqv_private_key": (curve, *room(21), *sized(d), *sized(e), *sized(DIGEST)),
-            "device_init": (Out(96, 8), self.transport),  # `reserved` follows, and numbers set-ups
-            "device_open": (Out(8, 8), In(b"sim:absent\0"), Out(200), c_size_t(200)),
+        on_core, part = (self.core, curve, products, statuses), In(struct.pack("NNP", 2, 3, 0))
+        return (
+            self.zigbee()
+            | self.packets()
+            | {
+                "point_decode": (curve, POINT, *sized(self.sec1)),
+                "point_decode_on": (*on, POINT, *sized(b"\3" + x.data)),
+                "point_decode_on hybrid": (*on, POINT, *sized(self.hybrid())),
+                "point_decompress": (*on, POINT, x, True),
+                "point_encode": (curve, *room(43), p, False),
+                "point_encode compressed": (curve, *room(22), p, True),
+                "point_encode_on": (*on, *room(22), p, True),
+                "point_set": (curve, POINT, x, y),
+                "point_get": (curve, number, number, p),
+                "mul": (*on, POINT, *sized(d), q),
+                "mul_vartime": (*on, POINT, *sized(d), q),
+                "mul_method": (*on, POINT, *sized(d), q, secret),
+                "mul_base": (*on, POINT, *sized(d)),
+                "mul_base_method": (*on, POINT, *sized(d), public),
+                "mul_tau": (*on, POINT, In(d[:9]), In(e[:9]), c_size_t(9), p, secret),
+                "mul_batch": (*on, products, statuses, scalars, width, points, three, secret),
+                "double_mul_vartime": (*on, POINT, *both),
+                "double_mul_method": (*on, POINT, *both, public),
+                "add": (*on, POINT, p, q),
+                "expand": (curve, *terms, *sized(d)),
+                "field_mul": (*on, number, x, y),
+                "field_square": (*on, number, x, 3),
+                "field_invert": (*on, number, x),
+                "field_trace": (*on, number, x),
+                "field_half_trace": (*on, number, x),
+                "keygen": (*on, *room(21), POINT, self.random),
+                "public_key": (*on, POINT, *sized(d)),
+                "private_key_from_raw": (curve, *room(21), *sized(d[::-1]), LITTLE_ENDIAN),
+                "private_key_to_raw": (curve, Out(24), c_size_t(24), *sized(d), LITTLE_ENDIAN),
+                "public_key_from_raw": (curve, POINT, In(self.sec1[1:]), width, BIG_ENDIAN),
+                "public_key_to_raw": (curve, Out(48), c_size_t(24), p, LITTLE_ENDIAN),
+                "ecdh": (*on, *room(42), *sized(d), q, WHOLE_POINT),
+                "ecdh_batch": (*on, *room(63), statuses, scalars, width, points, three, 0),
+                "ecdsa_verify_batch": (*on, statuses, *signatures, points, scalars, width, three),
+                "ecmqv": (*on, *room(21), *sized(d), *sized(e), q, self.r, p, 0),
+                "ecdsa_sign": sign,
+                "ecdsa_sign_randomized": (*sign, self.random),
+                "ecqv_public_key": (*on, POINT, p, q, *sized(DIGEST)),
+                "ecqv_private_key": (curve, *room(21), *sized(d), *sized(e), *sized(DIGEST)),
+                "device_init": (
+                    Out(96, 8),
+                    self.transport,
+                ),  # `reserved` follows, and numbers set-ups
+                "device_mul_batch": (*on_core, scalars, width, points, three, secret, part),
+                "device_double_mul_batch": (*on_core, scalars, scalars, width, points, three, part),
+                "device_open": (Out(8, 8), In(b"sim:absent\0"), Out(200), c_size_t(200)),
+            }
+        )
+
+    def packets(self):
+        curve, first, second = self.api.curve, (*sized(self.d), self.p), (*sized(self.e), self.q)
+        result = In(self.p.data[:24] + self.p.data[72:96] + bytes(range(12)) + b"\0\0R\7")
+        self.listed = create_string_buffer(self.p.data)
+        run = In(struct.pack("IIPN", 1, 2, addressof(self.listed), 1))
+        return {
+            "packet_pack_mul": (curve, Out(100, 4), *first, self.random, 7, True),
+            "packet_pack_double_mul": (curve, Out(148, 4), *first, *second, 7, True),
+            "packet_unpack": (curve, POINT, Out(12, 4), result, 7),
+            "stream_device_init": (Out(96, 8), self.transport, In(b"\1" * 40)),
+            "bench_replay": (*self.on, Apart(bytes(16)), run, 2),
         }
 
     def zigbee(self):

@@ -2,10 +2,13 @@
 #ifndef KLN_DEVICE_LINK_H
 #define KLN_DEVICE_LINK_H
 
+#include <kleinian/packet.h>
+
 #include "device/driver.h"
 
 typedef struct kln_link {
     kln_transport transport;
+    kln_stream stream;                    /* optional: its `send` is null without one */
     kln_burst *burst;                     /* optional */
     void (*close)(struct kln_link *link); /* optional; it leaves the next three to open.c */
 

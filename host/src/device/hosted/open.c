@@ -13,7 +13,10 @@
 #include "link.h"
 
 typedef struct hosted_device {
-    kln_device device;
+    union {
+        kln_device device;
+        kln_stream_device with_stream; /* which begins with its device */
+    };
     kln_device_ops ops;
     kln_link link;
     bool connected; /* by this process */
@@ -120,8 +123,14 @@ static void disconnect(hosted_device *hosted) {
     unlock_connections();
 }
 
+static kln_status set_up(kln_stream_device *device, const kln_link *link) {
+    return link->stream.send ? kln_stream_device_init(device, &link->transport, &link->stream)
+                             : kln_device_init(&device->device, &link->transport);
+}
+
 /* Opens the link, and sets `device` up on it. */
-static kln_status connect_as(kln_device *device, hosted_device *hosted, kln_message message) {
+static kln_status connect_as(kln_stream_device *device, hosted_device *hosted,
+                             kln_message message) {
     lock_connections();
     hosted->link = blank_link;
     hosted->connected = true;
@@ -129,7 +138,7 @@ static kln_status connect_as(kln_device *device, hosted_device *hosted, kln_mess
     connections = hosted;
     kln_status status = open_link(&hosted->link, hosted->address, message);
     unlock_connections();
-    if (!status && (status = kln_device_init(device, &hosted->link.transport))) {
+    if (!status && (status = set_up(device, &hosted->link))) {
         const char *silence = "no answer; check the bitstream and the baud rate";
         kln_explain(message, status, "%s: %s", hosted->address,
                     status == KLN_ERR_TIMEOUT ? silence : kln_status_string(status));
@@ -141,15 +150,16 @@ static kln_status connect_as(kln_device *device, hosted_device *hosted, kln_mess
 
 static kln_status reconnect(kln_device *device) {
     hosted_device *hosted = (hosted_device *)device;
-    kln_device fresh; /* since other threads may be reading `device` */
+    kln_stream_device fresh; /* since other threads may be reading `device` */
     kln_status status = connect_as(&fresh, hosted, (kln_message){NULL, 0});
     if (status)
         return status;
-    if (memcmp(&fresh.info, &device->info, sizeof fresh.info)) {
+    if (memcmp(&fresh.device.info, &device->info, sizeof device->info)) {
         disconnect(hosted);
         return KLN_ERR_FORKED; /* the address now leads to another core */
     }
-    device->transport = fresh.transport;
+    device->transport = hosted->link.transport;
+    hosted->with_stream.stream = hosted->link.stream;
     return KLN_OK;
 }
 
@@ -163,13 +173,15 @@ kln_status kln_device_open(kln_device **device, const char *address, char *text,
     strcpy(hosted->address, address);
     int cancel_state; /* a cancelled thread would keep connections_lock, or the port */
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    kln_status status = connect_as(&hosted->device, hosted, message);
+    kln_status status = connect_as(&hosted->with_stream, hosted, message);
     pthread_setcancelstate(cancel_state, NULL);
     if (status) {
         free(hosted);
         return status;
     }
-    hosted->ops = (kln_device_ops){*hosted->device.engine.ops, hosted->link.burst, reconnect};
+    hosted->ops = *kln_ops_of(&hosted->device);
+    hosted->ops.burst = hosted->link.burst;
+    hosted->ops.reconnect = reconnect;
     hosted->device.engine.ops = &hosted->ops.engine;
     kln_device_set_blinding(&hosted->device, kln_system_random());
     *device = &hosted->device;

@@ -24,10 +24,13 @@ kln_status kln_sim_open(kln_link *link, const char *path, kln_message message) {
         return kln_explain(message, KLN_ERR_TRANSPORT, "cannot load the model: %s", dlerror());
     void (*open_model)(kln_transport *, uint32_t seed) = dlsym(library, "kln_model_open");
     link->close_model = dlsym(library, "kln_model_close");
+    void (*find_stream)(void *context, kln_stream *) = dlsym(library, "kln_model_stream");
     dlclose(library);
     if (!open_model || !link->close_model)
         return kln_explain(message, KLN_ERR_NO_DEVICE, "%s is not a model of a core", path);
     open_model(&link->transport, 1);
+    if (find_stream)
+        find_stream(link->transport.context, &link->stream);
     link->close = sim_close;
     return KLN_OK;
 }
