@@ -16,6 +16,7 @@ PROFILE_OF = {
     "fast": [Command.KLEINIAN, Command.REGULAR, Command.LADDER],
     "paper": [Command.ROWS, Command.KLEINIAN, Command.LADDER],
     "small": [Command.LADDER],
+    "stream": [Command.REGULAR],
 }
 RUNS = [
     pytest.param(
@@ -37,7 +38,8 @@ RUNS = [
 def test_every_scalar(curve, profile, method):
     scalars = range(curve.order + 2)
     command = [sys.executable, "-m", "kleinian", "mul", "--curve", curve.name, "--device", "sim"]
-    command += ["--profile", profile, "--method", method, "--batch", "-", "--json", "--queue", "2"]
+    command += ["--profile", profile, "--method", method, "--batch", "-", "--json"]
+    command += ["--queue", "64" if profile == "stream" else "2"]
     done = subprocess.run(
         command,
         input="".join(f"{k:x}\n" for k in scalars),
