@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from kleinian_model.commands import Command, Operand, Result
 
-from .isa import Condition, Flow, Terms, Test, Verdict
+from .isa import Column, Condition, Flow, Image, Table, Terms, Test, Verdict
 from .machine import SUM_BANK, Machine
 
 GAP: Final = -1  # as a number of squarings: the current term's a, less the one before
@@ -35,6 +35,15 @@ class Kind(Enum):
     TEST = auto()
     STORE = auto()
     STOP_COUNT = auto()
+    IMAGE = auto()
+    ENTRY = auto()
+    ENTER = auto()
+
+
+class Lookup(NamedTuple):
+    table: Table
+    step: int
+    column: Column
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +70,7 @@ class When:
 
 NEGATIVE = SWAP = When(Condition.SIGN)
 LAST_BIT = When(Condition.LAST_BIT)
+SECOND = When(Condition.SECOND)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +88,9 @@ class Value:
         other = self.block.value(other)
         if self.is_constant(0) or other.is_constant(0):
             return other if self.is_constant(0) else self
+        if self.kind is other.kind is Kind.ENTRY and self.detail[:2] == other.detail[:2]:
+            if {self.detail.column, other.detail.column} == {Column.U, Column.T}:
+                return self.block.entry(*self.detail._replace(column=Column.V))
         return self.block.node(Kind.ADD, (self, other))
 
     def __mul__(self, other: Value | int) -> Value:
@@ -99,6 +112,14 @@ class Value:
         if squarings == 0 or self.is_constant(0) or self.is_constant(1):
             return self
         return self.block.node(Kind.FROBENIUS, (self,), squarings)
+
+    def dense(self) -> Value:
+        """After as many square roots as the machine's dense Frobenius map takes."""
+        return self.block.node(Kind.IMAGE, (self,), Image.DENSE)
+
+    def of_second(self) -> Value:
+        """In the first multiplier's datapath, the value that this has in the second one's."""
+        return self.block.node(Kind.IMAGE, (self,), Image.LINK)
 
     def when(self, condition: When) -> Value:
         """This value if the condition holds, else 0, in the same time."""
@@ -123,6 +144,7 @@ class Block:
     fixed_time: bool = False  # a loop that takes no account of which buckets its terms use
     awaits_term: bool = False
     takes_term: bool = False
+    takes_windows: bool = False  # it awaits the first, and runs again if a later one is late
     starts_count: bool = False
     opens: Terms = Terms.NONE
     flow: Flow = Flow.NONE
@@ -146,6 +168,14 @@ class Block:
     def operand(self, operand: Operand) -> Value:
         return self.node(Kind.OPERAND, detail=operand)
 
+    def entry(self, table: Table, step: int, column: Column) -> Value:
+        """Of the entry that a window selects: in this step, each multiplier takes its own."""
+        return self.node(Kind.ENTRY, detail=Lookup(table, step, column))
+
+    def enter(self, table: Table, entry: int | None, column: Column, value: Value | int) -> None:
+        """Writes to a table, for later blocks. An empty window selects the entry None."""
+        self.node(Kind.ENTER, (self.value(value),), (table, entry, column))
+
     def test(self, test: Test, value: Value) -> When:
         """A condition, good until the next test: there is one flag."""
         return When(Condition.FLAG, test=self.node(Kind.TEST, (value,), (test, Verdict.FLAG)))
@@ -165,7 +195,7 @@ class Block:
 
     def live_nodes(self) -> list[Value]:
         """The nodes that something depends on, in the order written."""
-        effects = (Kind.TEST, Kind.STORE, Kind.STOP_COUNT)
+        effects = (Kind.TEST, Kind.STORE, Kind.STOP_COUNT, Kind.ENTER)
         live = {*self.assigned.values(), *(n for n in self.nodes.values() if n.kind in effects)}
         for node in reversed(self.nodes.values()):
             if node in live:

@@ -10,7 +10,7 @@ from enum import IntEnum
 from typing import Any
 
 PORTS = 4
-BANKS = 2
+BANKS = 4  # the register file has the first two, and the table of points the others
 FROBENIUS_UNITS = 2
 STAGES = 4  # terms in flight in a pipelined loop
 PAUSE_BITS = 6
@@ -26,6 +26,8 @@ class Source(IntEnum):
     PRODUCT = 5
     SUM = 6
     FROBENIUS = 7  # the unit that the port is wired to
+    IMAGE = 8
+    ENTRY = 9  # of a table, looked up by an earlier word
 
 
 class Condition(IntEnum):
@@ -33,6 +35,7 @@ class Condition(IntEnum):
     SIGN = 1  # the term is negative; in a ladder, this bit differs from the last
     FLAG = 2
     LAST_BIT = 3
+    SECOND = 4  # this is the second multiplier's datapath
 
 
 class Data(IntEnum):
@@ -41,6 +44,30 @@ class Data(IntEnum):
     SUM = 2
     ZERO = 3
     ONE = 4
+    IMAGE = 5
+
+
+class Image(IntEnum):
+    NONE = 0
+    DENSE = 1  # under the dense Frobenius map
+    LINK = 2  # the second multiplier's sum, in the first one's datapath
+
+
+class Table(IntEnum):
+    NONE = 0
+    BASE = 1  # multiples of G, in a ROM
+    MAIN = 2
+    SPARE = 3
+
+
+class Column(IntEnum):
+    """The coordinates of an entry. Its negative has U and V exchanged."""
+
+    X = 0
+    Z = 1
+    T = 2
+    U = 3
+    V = 4  # U + T
 
 
 class Load(IntEnum):
@@ -78,6 +105,7 @@ class Terms(IntEnum):
     OPEN_EXPANSION = 3
     NEXT_SPACED = 4  # issues an empty term between two that share a bucket
     OPEN_ROW = 5
+    OPEN_WINDOWS = 6
 
 
 class Counter(IntEnum):
@@ -96,6 +124,7 @@ class Flow(IntEnum):
     IF_EMPTY_TERM = 6
     IF_MORE_ROWS = 7
     IF_FLAG = 8
+    IF_LATE = 9  # a lookup has come before its window
 
 
 def _field(default: Any, doc: str, width: int | str | None = None) -> Any:
@@ -148,6 +177,10 @@ class Instruction:
     keep: bool = _field(False, "the accumulator takes this cycle's product")
     accumulate: bool = _field(False, "add the accumulator to this cycle's product")
     square: bool = _field(False, "square this cycle's sum")
+    image: Image = _field(Image.NONE, "what to make of this cycle's sum, two cycles on")
+    lookup: Table = _field(Table.NONE, "look up the entry that a window of the scalar selects")
+    column: Column = _field(Column.X, "which of its coordinates")
+    step: int = _field(0, "which window; with two multipliers, which pair", "StepBits")
     test: Test = _field(Test.NONZERO, "a property of this cycle's sum")
     verdict: Verdict = _field(Verdict.NONE, "where the test's outcome goes")
     transfer: Transfer = _field(Transfer.NONE, "ask for an operand, or hand out the sum")

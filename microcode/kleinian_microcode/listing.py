@@ -20,7 +20,7 @@ def listing(rom: Rom) -> str:
 
 
 def _register(bank: int, place: Read | Write) -> str:
-    return f"{'rs'[bank]}{place.address}" + f"[b@{place.stage}]" * place.indexed
+    return f"{'rsxz'[bank]}{place.address}" + f"[b@{place.stage}]" * place.indexed
 
 
 def _read(rom: Rom, word: Instruction, port: int) -> str:
@@ -50,6 +50,7 @@ def _multiplier(rom: Rom, word: Instruction) -> list[str]:
 def _adder(rom: Rom, word: Instruction) -> list[str]:
     addends = [_read(rom, word, port) for port in (2, 3) if word.reads[port].source]
     parts = [f"add {' + '.join(addends)}"] * bool(addends) + ["square sum"] * word.square
+    parts += [f"{word.image.name.lower()} sum"] * bool(word.image)
     for unit, order in enumerate(word.frobenius):
         if order.load:
             given = "sum" if rom.machine.parallel else _read(rom, word, 0)
@@ -73,6 +74,8 @@ def _writes(word: Instruction) -> list[str]:
 
 def _control(word: Instruction, labels: dict[int, str]) -> list[str]:
     parts = ["await"] * word.await_term
+    if word.lookup:
+        parts.append(f"look up {word.lookup.name.lower()}[{word.step}].{word.column.name}")
     if word.transfer:
         verb = "fetch operand" if word.transfer is Transfer.FETCH else "store result"
         parts.append(f"{verb} {word.slot}")

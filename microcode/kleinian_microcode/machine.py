@@ -8,13 +8,18 @@ from kleinian_model.commands import Command
 from kleinian_model.curve import Curve
 from kleinian_model.profiles import Build
 
-from .isa import Source
+from .isa import Column, Source, Table
 
 FLAG_LATENCY = 3  # from a test to the first word that can depend on it
 OPEN_LATENCY = 2  # from opening a scalar to its first term, if that is waiting
 ROW_LATENCY = 4  # the same for a row, which comes from block RAM
+IMAGE_LATENCY = 3  # from reading an element to reading its image
+# A program that looks up windows waits for its first steps, and counts on a pace from then on.
+AWAITED_STEPS = 2
+STEP_CYCLES = 6
 
 PRODUCT_BANK, SUM_BANK = 0, 1
+TABLE_BANKS = 2, 3  # X and T; Z and U
 _TEMPORARIES = 8  # at least, in each bank beside the buckets
 _ROW_SUM = 3  # the coordinates that the row-by-row method keeps beside its result
 _BANK_GRAIN = 16  # the depth of a LUT RAM
@@ -38,9 +43,52 @@ class Machine:
         """Not worth its logic beside a narrow multiplier, which takes tens of cycles."""
         return self.parallel or self.build.parameters.multiplier != "digit_serial"
 
+    def write_to_read(self, bank: int) -> int:
+        return 1 if self.parallel and bank not in TABLE_BANKS else 2
+
     @property
-    def write_to_read(self) -> int:
-        return 1 if self.parallel else 2
+    def multipliers(self) -> int:
+        """Each has a whole datapath, and all obey the same word."""
+        return self.build.parameters.multipliers
+
+    @property
+    def dense_roots(self) -> int:
+        return datapath.dense_roots(self.build)
+
+    @property
+    def has_images(self) -> bool:
+        return bool(self.dense_roots) or self.multipliers > 1
+
+    @property
+    def has_lookups(self) -> bool:
+        return self.build.table_first or bool(self.build.base_windows)
+
+    def lookup_latency(self, table: Table) -> int:
+        """From the word that looks an entry up to the one that reads it."""
+        return 4 if table is Table.BASE else 3
+
+    def table_cell(self, table: Table, entry: int | None, column: Column) -> tuple[int, int]:
+        """The bank and address of a coordinate. An empty window selects the entry None."""
+        entries = len(converter.entries(self.build))
+        row = 2 * entries * (table is Table.SPARE) + (0 if entry is None else entries + entry)
+        place, bank = divmod(column, 2)
+        return TABLE_BANKS[bank], 2 * row + place
+
+    @property
+    def table_depth(self) -> int:
+        return 8 * len(converter.entries(self.build)) if self.build.table_first else 0
+
+    @property
+    def steps(self) -> int:
+        return converter.steps(self.build) if self.build.table_first else 0
+
+    @property
+    def awaited_steps(self) -> int:
+        return min(AWAITED_STEPS, self.steps)
+
+    def step_due(self, step: int) -> int:
+        """The cycles from the wait for the first steps to the earliest lookup of this one."""
+        return STEP_CYCLES * max(0, step + 1 - AWAITED_STEPS)
 
     @cached_property
     def product_latency(self) -> int:
@@ -60,7 +108,8 @@ class Machine:
 
     @property
     def buckets(self) -> int:
-        return self.build.parameters.max_b + 1 if self.build.has_converter else 0
+        build = self.build
+        return build.parameters.max_b + 1 if build.has_converter and not build.table_first else 0
 
     @property
     def bucket_stride(self) -> int:
@@ -69,6 +118,7 @@ class Machine:
 
     @property
     def bank_sizes(self) -> tuple[int, ...]:
+        """Of the register file."""
         if not self.parallel:
             return (4 * self.bucket_stride + 2 * _TEMPORARIES,)
         sums = self.bucket_stride + _ROW_SUM * (Command.ROWS in self.build.commands)
@@ -89,7 +139,7 @@ class Machine:
         if not self.parallel:
             return (1,)
         # A fifth squaring in a cycle would be the critical path, and save 3 cycles on K-163.
-        return (4, 2) if self.build.has_converter else (4,)
+        return (4, 2) if self.build.has_converter and self.buckets else (4,)
 
     def frobenius_cycles(self, unit: int, squarings: int) -> int:
         whole, rest = divmod(squarings, self.strides[unit])
@@ -98,7 +148,7 @@ class Machine:
     @cached_property
     def max_gap(self) -> int:
         """The most that a may rise in one pass of a loop. A larger rise takes empty terms."""
-        if not self.build.has_converter:
+        if not (self.build.has_converter and self.buckets):
             return 0
         if self.build.normal_basis:
             return converter.max_a(self.build)
@@ -116,6 +166,10 @@ class Machine:
         """Each source is a layer of logic, so the rare ones reach only some ports."""
         if source == Source.FROBENIUS:
             return self.frobenius_unit(port) is not None
+        if source == Source.IMAGE:
+            return self.has_images
+        if source == Source.ENTRY:
+            return self.has_lookups and port in ((1, 3) if self.parallel else (0,))
         if not self.parallel:
             forwarded = source in (Source.PRODUCT, Source.SUM)
             return port == 0 and source != Source.BANK1 and (self.forwarding or not forwarded)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from kleinian_model import converter
 from kleinian_model.commands import Command, ScalarMode
+from kleinian_model.recoding.term import Term
 
 from .isa import STAGES, Terms
 from .machine import OPEN_LATENCY, ROW_LATENCY, Machine
@@ -29,6 +30,7 @@ class TermIssue:
         self.last_bit = False
         self.ready_at = 0
         self.row = -1
+        self.windows: list[Term] = []
 
     @property
     def more_rows(self) -> bool:
@@ -39,11 +41,19 @@ class TermIssue:
             term = self._next(order is Terms.NEXT_SPACED)
             self.stages.appendleft(Issued(last=term.last) if refused else term)
             self.last_bit ^= self.stages[0].negative
+        elif order is Terms.OPEN_WINDOWS:
+            self.windows = converter.terms(self.machine.build, self.scalars.popleft()[0])
+            awaited = self.machine.awaited_steps * self.machine.multipliers
+            self.ready_at = cycle + 1 + min(awaited, len(self.windows))
         elif order:
             self.stages.extend([Issued()] * STAGES)
             self.last_bit = False
             self.ready_at = cycle + (ROW_LATENCY if order is Terms.OPEN_ROW else OPEN_LATENCY)
             self.pending = deque(self._bits() if order is Terms.OPEN_BITS else self._terms(order))
+
+    def window(self, step: int, multiplier: int, refused: bool) -> Term:
+        index = step * self.machine.multipliers + multiplier
+        return Term(0, empty=True) if refused or index >= len(self.windows) else self.windows[index]
 
     def _next(self, spaced: bool) -> Issued:
         if not self.pending:

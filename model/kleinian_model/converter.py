@@ -2,12 +2,15 @@
 
 from math import isqrt
 
+from .datapath import LANES, step_places
 from .profiles import Build
 from .recoding.block import Block, block
 from .recoding.fixed import FixedWindows, fixed_windows
 from .recoding.reduction import Reduction, reduction
 from .recoding.term import Term, for_curve
 from .recoding.window import Window, window
+
+_FIXED_ROW_BITS = 4
 
 
 def recoder(build: Build) -> Window | Block | FixedWindows:
@@ -25,13 +28,15 @@ def recoder(build: Build) -> Window | Block | FixedWindows:
 
 def twist(build: Build) -> int:
     """The terms add up to kP after this many Frobenius maps, which the program's own undo."""
-    return 0
+    if not build.table_first:
+        return 0
+    return step_places(build) * max(steps(build) - LANES, 0)
 
 
 def reducer(build: Build) -> Reduction:
     """Fixed windows take wider rows, since the engine waits for their first term."""
     if build.parameters.recoder == "fixed":
-        return reduction(build.curve, 4, twist(build))
+        return reduction(build.curve, _FIXED_ROW_BITS, twist(build))
     return reduction(build.curve)
 
 
@@ -73,7 +78,13 @@ def regular_terms(build: Build) -> int:
 
 def fixed_terms(build: Build) -> int:
     """Every scalar has this many terms in fixed windows."""
-    return fixed_windows(build.parameters.width).max_terms(reducer(build).max_norm)
+    max_norm = reduction(build.curve, _FIXED_ROW_BITS).max_norm  # the twist does not change it
+    return fixed_windows(build.parameters.width).max_terms(max_norm)
+
+
+def steps(build: Build) -> int:
+    """Of Horner's rule over those terms."""
+    return -(-fixed_terms(build) // build.parameters.multipliers)
 
 
 def max_a(build: Build) -> int:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from .normal_basis import normal_basis
 from .profiles import Build
 
+LANES = 2  # sums that each multiplier works on in turn, since an addition outlasts its products
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -35,6 +37,16 @@ def operands_stream(build: Build) -> bool:
         and multiplier_timing(build).interval == 1
         and not build.normal_basis
     )
+
+
+def step_places(build: Build) -> int:
+    """In one step of Horner's rule, each multiplier takes a window of the scalar."""
+    return build.parameters.width * build.parameters.multipliers
+
+
+def dense_roots(build: Build) -> int:
+    """The square roots that the dense Frobenius map takes at once; 0 if there is no such map."""
+    return LANES * step_places(build) if build.table_first else 0
 
 
 def to_basis(build: Build, value: int) -> int:

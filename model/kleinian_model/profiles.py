@@ -42,6 +42,7 @@ class Parameters:
     queue: int = 2  # requests that the core holds at once
     cores: int = 1  # engines behind that queue
     keys: int = 0  # key slots; with any, the core signs and agrees on keys by itself
+    multipliers: int = 1  # in each engine, all at work on its one request
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,11 @@ class Build:
         return self.parameters.recoder != "none"
 
     @property
+    def table_first(self) -> bool:
+        """kP comes from a table of points and Horner's rule, and not from buckets."""
+        return self.parameters.recoder == "fixed"
+
+    @property
     def scalar_bits(self) -> int:
         return 8 * self.curve.field.byte_length
 
@@ -102,7 +108,7 @@ class Build:
             Builds.ALL: True,
             Builds.CONVERTER: self.has_converter,
             Builds.NORMAL_BASIS: self.has_converter and self.normal_basis,
-            Builds.WINDOW: self.parameters.recoder == "window",
+            Builds.WINDOW: self.parameters.recoder in ("window", "fixed"),
             Builds.TABLE: bool(self.base_windows),
         }
         return {
@@ -166,6 +172,10 @@ def make_build(
     return Build(curve, profile, parameters)
 
 
+def _multiplies_each_cycle(curve: Curve, p: Parameters) -> bool:
+    return (p.datapath, p.multiplier, p.digit) == ("parallel", "karatsuba", curve.m)
+
+
 def standard_builds() -> list[Build]:
     """Every curve on every profile that it allows, with no override. `stream` is not among them."""
     return [
@@ -209,6 +219,7 @@ def _check(curve: Curve, p: Parameters) -> None:
     within("digit", 1, curve.m)
     within("depth", 4, 7)
     within("keys", 0, 0)
+    within("multipliers", 1, 2)
     if p.datapath == "stream":
         within("cores", 1, 7)  # the register map has eight bits for the depth of the queue
         within("queue", 1, STREAM_PLACES * p.cores)
@@ -225,6 +236,14 @@ def _check(curve: Curve, p: Parameters) -> None:
         within("width", 2, 6 if p.recoder == "window" else 5)
         if p.max_b != 2 ** (p.width - 2) - 1:
             raise ValueError(f"max_b must be {2 ** (p.width - 2) - 1} for a window of {p.width}")
+    for name, asked in ("multipliers", p.multipliers > 1), ("recoder", p.recoder == "fixed"):
+        if asked and not _multiplies_each_cycle(curve, p):
+            raise ValueError(
+                f"{name} = {getattr(p, name)} needs a product in each cycle: "
+                f"datapath = parallel, multiplier = karatsuba and digit = {curve.m}"
+            )
+    if p.multipliers > 1 and p.recoder in ("window", "block"):
+        raise ValueError(f"multipliers = 2 needs recoder = fixed or none, not {p.recoder}")
     if p.recoder == "block":
         within("width", 2, 12)
         within("max_b", 0, 7)

@@ -1,5 +1,6 @@
 """Writes a schedule out as instruction words."""
 
+from bisect import bisect_right
 from collections import defaultdict
 
 from ..formula import Block
@@ -15,7 +16,7 @@ from ..isa import (
     Terms,
     Write,
 )
-from ..machine import Machine
+from ..machine import TABLE_BANKS, Machine
 from .flow import Register
 from .lowering import Lowered
 from .operations import Access, Operation
@@ -28,6 +29,9 @@ class Assembler:
         self.words: dict[int, Instruction] = defaultdict(Instruction)  # by cycle
         self.length = max(schedule.length, 1)
         self.last_access: dict[Register, int] = {}
+        # Before this cycle, the block may still run again.
+        rerun = lowered.rerun
+        self.settled = schedule.start[rerun] + rerun.duration if rerun else 0
         for operation, start in schedule.start.items():
             self._operation(operation, start)
 
@@ -45,6 +49,9 @@ class Assembler:
                 setattr(word if unit is None else word.frobenius[unit], name, value)
             if unit is not None and "by_gap" in values:
                 word.frobenius[unit].stage = stage
+        for offset, target, data in operation.puts:
+            self._at(start + offset)[0].writes[target.bank] = Write(data, target.address)
+            self._touch(target, start + offset)
         for datum in operation.results:
             if register := self.schedule.registers.get(datum):
                 word, stage = self._at(start + datum.ready)
@@ -77,15 +84,16 @@ class Assembler:
     def wipe(self, rest: dict[Register, int]) -> None:
         """Returns every register to its value at rest, in write slots that are idle anyway."""
         for register in sorted(rest, key=lambda r: self.last_access.get(r, 0)):
-            first = self.last_access.get(register, 0)
+            first = max(self.last_access.get(register, 0), self.settled)
             idle = [
                 cycle
-                for cycle in range(first, self.length)
+                for cycle in range(first, self.length + 1)
                 if cycle not in self.words or not self.words[cycle].writes[register.bank].data
             ]
             # A cycle that has a word already costs no ROM.
-            cycle = min(idle, key=lambda c: c not in self.words, default=self.length)
-            self.length = max(self.length, cycle + 1)
+            cycle = min(idle, key=lambda c: c not in self.words)
+            # The table's write port has a register of its own.
+            self.length = max(self.length, cycle + 1 + (register.bank in TABLE_BANKS))
             data = Data.ONE if rest[register] else Data.ZERO
             self.words[cycle].writes[register.bank] = Write(data, register.address)
 
@@ -97,7 +105,7 @@ class Assembler:
         advance = Terms.NEXT_SPACED if self.schedule.spaced else Terms.NEXT
         if block.loop or block.takes_term:
             lead_in = [Instruction(await_term=True, terms=advance)]
-        first.await_term = block.awaits_term
+        first.await_term = block.awaits_term or block.takes_windows
         first.terms = block.opens
         if block.starts_count:
             first.counter = Counter.START
@@ -112,20 +120,23 @@ class Assembler:
             self._branch_word(self._earliest_branch()).flow = block.flow
         return lead_in + self._with_pauses() + self._lead_out(), len(lead_in)
 
-    def phase(self, word: Instruction) -> str:
-        """That of the last product to have started, or else of the block's first operation."""
-        cycle = next((cycle for cycle, other in self.words.items() if other is word), -1)
-        phase = self.lowered.operations[0].phase if self.lowered.operations else self.block.phase
-        for operation, start in sorted(self.schedule.start.items(), key=lambda item: item[1]):
-            if start <= cycle and any(use.resource == "multiplier" for use in operation.uses):
-                phase = operation.phase
-        return phase
+    def phases(self, words: list[Instruction]) -> list[str]:
+        """For each, that of the last product to have started, or else of the first operation."""
+        cycles = {id(word): cycle for cycle, word in self.words.items()}
+        first = self.lowered.operations[0].phase if self.lowered.operations else self.block.phase
+        products = sorted(
+            (start, operation.phase)
+            for operation, start in self.schedule.start.items()
+            if any(use.resource == "multiplier" for use in operation.uses)
+        )
+        starts, phases = [start for start, _ in products], [first, *(p for _, p in products)]
+        return [phases[bisect_right(starts, cycles.get(id(word), -1))] for word in words]
 
     def _earliest_branch(self) -> int:
         if self.block.flow is Flow.IF_FLAG and self.lowered.flag_test:
             test, latency = self.lowered.flag_test
             return self.schedule.start[test] + latency
-        return 1 if self.block.opens else 0
+        return max(self.settled, 1 if self.block.opens else 0)
 
     def _branch_word(self, earliest: int) -> Instruction:
         """The last word but one: the word behind a branch runs before it takes effect."""

@@ -1,11 +1,13 @@
 """The flow between blocks: where variables are live, and which register each one gets."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..formula import Block, Code, CompileError, Kind, Variable
 from ..isa import CALL_DEPTH, Flow
+from ..machine import Machine
 
 
 class Register(NamedTuple):
@@ -49,7 +51,7 @@ def flow_graph(code: Code, entry: str) -> dict[Visit, list[Visit]]:
     pending = [Visit(by_label[entry])]
     while pending:
         if (visit := pending.pop()) not in graph:
-            graph[visit] = successors(*visit)
+            graph[visit] = successors(*visit) + [visit] * visit.block.takes_windows
             pending += graph[visit]
     return graph
 
@@ -57,6 +59,12 @@ def flow_graph(code: Code, entry: str) -> dict[Visit, list[Visit]]:
 def variables_read(block: Block) -> set[Variable]:
     read = [node.detail for node in block.live_nodes() if node.kind is Kind.VARIABLE]
     return {member for variable in read for member in variable.members or [variable]}
+
+
+def cells_written(machine: Machine, blocks: Iterable[Block]) -> set[Register]:
+    """In the table of points."""
+    nodes = (node for block in blocks for node in block.nodes.values())
+    return {Register(*machine.table_cell(*n.detail)) for n in nodes if n.kind is Kind.ENTER}
 
 
 @dataclass

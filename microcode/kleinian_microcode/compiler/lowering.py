@@ -4,12 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ..formula import GAP, Block, CompileError, Kind, Value, Variable
-from ..isa import Counter, Source, Transfer, Verdict
+from ..isa import Counter, Data, Flow, Source, Table, Transfer, Verdict
 from ..machine import FLAG_LATENCY, PRODUCT_BANK, Machine
-from .flow import Placement
+from .flow import Placement, Register, variables_read
 from .operations import Datum, Input, Operation, Units, banked
 
 _ADDER_SQUARINGS = 2  # up to here, passes through the adder beat a Frobenius unit
+_BRANCH_WORDS = 2  # a branch, and the word behind it
 
 
 @dataclass
@@ -17,6 +18,7 @@ class Lowered:
     operations: list[Operation]
     incoming: list[Datum]  # the variables that the block reads
     flag_test: tuple[Operation, int] | None  # the last one, and when its flag is valid
+    rerun: Operation | None  # the branch back to the block's start, if a window was late
 
 
 class Lowering:
@@ -48,11 +50,14 @@ class Lowering:
                 self._observe(node)
             elif node.kind is Kind.STOP_COUNT:
                 self._stop_count(node)
+            elif node.kind is Kind.ENTER:
+                self._enter(node)
             elif not self._fuses_with_user(node):
                 self._datum(node)
         for variable, value in self.block.assigned.items():
             self._assign(variable, self._datum(value))
-        return Lowered(self.operations, self.incoming, self.flag_test)
+        rerun = self._rerun_if_late() if self.block.takes_windows else None
+        return Lowered(self.operations, self.incoming, self.flag_test, rerun)
 
     def _fuses_with_user(self, node: Value) -> bool:
         users = self.users[node]
@@ -61,7 +66,9 @@ class Lowering:
             # A mask cannot wait for the user if the flag has moved on by then.
             if any(arg.kind is Kind.MASK and arg.detail.test for arg in node.args):
                 return sole is Kind.TEST and self._next_test(node) is users[0]
-            return sole in (Kind.FROBENIUS, Kind.TEST, Kind.STORE)
+            return sole in (Kind.FROBENIUS, Kind.IMAGE, Kind.TEST, Kind.STORE)
+        if node.kind is Kind.FROBENIUS:
+            return sole is Kind.IMAGE and node.detail == 1
         if node.kind is Kind.MULTIPLY:
             return sole is Kind.ADD and self.machine.parallel
         return node.kind is Kind.MASK
@@ -83,6 +90,12 @@ class Lowering:
                 return self._constant(node.detail)
             case Kind.OPERAND:
                 return self._sum([Input(Datum(Source.OPERAND, node.detail))])
+            case Kind.ENTRY:
+                if node.detail.table is not Table.BASE and not self.block.takes_windows:
+                    raise CompileError(f"{self.block.label} looks up windows, but takes none")
+                return Datum(Source.ENTRY, lookup=node.detail)
+            case Kind.IMAGE:
+                return self._image(node)
             case Kind.MULTIPLY:
                 return self._multiply(None, *map(self._datum, node.args))
             case Kind.FROBENIUS:
@@ -195,6 +208,54 @@ class Lowering:
         for _ in range(squarings):
             inputs = [Input(self._sum(inputs, 1))]
         return inputs[0].datum
+
+    def _image(self, node: Value) -> Datum:
+        (given,) = node.args
+        squares = given.kind is Kind.FROBENIUS and self._fuses_with_user(given)
+        inputs = self._addends(given.args[0] if squares else given)
+        operation = Operation()
+        bound = self._bind(self.units.adder_ports, inputs)
+        datum = self.units.image(operation, bound, int(squares), node.detail)
+        self._emit(operation)
+        return datum
+
+    def _enter(self, node: Value) -> None:
+        """The table takes a value as it leaves its unit, or else a copy."""
+        cell = Register(*self.machine.table_cell(*node.detail))
+        (value,) = node.args
+        self.data[node] = Datum(Source.NONE)
+        if value.is_constant(0) or value.is_constant(1):
+            self._put_constant(cell, value.detail)
+            return
+        datum = self._datum(value)
+        puts = datum.producer.puts if datum.producer else []
+        taken = any((put.offset, put.register.bank) == (datum.ready, cell.bank) for put in puts)
+        if taken or datum.data not in (Data.PRODUCT, Data.SUM):
+            datum = self._sum([Input(datum)])
+        assert datum.producer
+        self.units.put(datum.producer, datum.ready, cell, datum.data)
+
+    def _put_constant(self, register: Register, value: int) -> None:
+        operation = Operation()
+        self.units.put(operation, 0, register, Data.ONE if value else Data.ZERO)
+        self._emit(operation)
+
+    def _rerun_if_late(self) -> Operation:
+        """Branches behind the last lookup, and ahead of all that cannot be done twice."""
+        if variables_read(self.block) & set(self.block.assigned):
+            raise CompileError(f"{self.block.label} may run twice, but assigns what it reads")
+        branch = Operation()
+        branch.set(0, flow=Flow.IF_LATE)
+        branch.set(_BRANCH_WORDS - 1)
+        branch.use("frobenius0", 0, _BRANCH_WORDS)
+        for operation in self.operations:
+            for offset, values, _ in operation.settings:
+                if values.get("lookup") in (Table.MAIN, Table.SPARE):
+                    branch.after.append((operation, offset + 1))
+                if "verdict" in values or values.get("transfer") is Transfer.STORE:
+                    operation.after.append((branch, _BRANCH_WORDS))
+        self._emit(branch)
+        return branch
 
     def _in_unit(
         self, unit: int, inputs: list[Input] | None, squarings: int, node: Value | None = None

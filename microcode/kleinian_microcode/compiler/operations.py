@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..formula import GAP, When
-from ..isa import Data, Load, Source, Transfer
-from ..machine import PRODUCT_BANK, SUM_BANK, Machine
+from ..formula import GAP, Lookup, When
+from ..isa import Data, Image, Load, Source, Table, Transfer
+from ..machine import IMAGE_LATENCY, PRODUCT_BANK, SUM_BANK, Machine
 from .flow import Register
 
 
@@ -22,6 +22,7 @@ class Datum:
     data: Data = Data.NONE  # the output on which it appears in that cycle
     home: Register | None = None  # set where it belongs to a variable
     guarded: bool = False
+    lookup: Lookup | None = None  # each read of an entry looks it up anew
 
     @property
     def banked(self) -> bool:
@@ -56,12 +57,22 @@ class Setting(NamedTuple):
     unit: int | None = None  # the Frobenius unit that the values are for
 
 
+class Put(NamedTuple):
+    """A write that no later operation of the block reads."""
+
+    offset: int
+    register: Register
+    data: Data
+
+
 @dataclass(eq=False)
 class Operation:
     reads: list[Access] = field(default_factory=list)
     uses: list[Use] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)
     results: list[Datum] = field(default_factory=list)
+    puts: list[Put] = field(default_factory=list)
+    earliest: int = 0
     after: list[tuple[Operation, int]] = field(default_factory=list)  # and by how many cycles
     duration: int = 1  # until the block may end
     phase: str = ""
@@ -145,13 +156,27 @@ class Units:
     def sum(self, operation: Operation, inputs: list[Input | None], squarings: int) -> Datum:
         return self._result(operation, SUM_BANK, Data.SUM, self.add(operation, inputs, squarings))
 
+    def image(
+        self, operation: Operation, inputs: list[Input | None], squarings: int, kind: Image
+    ) -> Datum:
+        """Of (a + b)^(2^squarings)."""
+        operation.set(self.add(operation, inputs, squarings), image=kind)
+        return self._result(operation, SUM_BANK, Data.IMAGE, IMAGE_LATENCY)
+
+    def put(self, operation: Operation, offset: int, register: Register, data: Data) -> None:
+        operation.puts.append(Put(offset, register, data))
+        self._write(operation, register.bank, offset)
+
     def frobenius(
         self, operation: Operation, unit: int, inputs: list[Input | None] | None, squarings: int
     ) -> Datum:
         """Squares a sum, or what the unit holds already. The result stays in the unit."""
         offset = 0
         if inputs:
-            offset = self.add(operation, inputs)
+            # The adder's own squaring is free, and may save the unit a cycle.
+            cycles = self.machine.frobenius_cycles
+            ahead = int(squarings > 0 and cycles(unit, squarings - 1) < cycles(unit, squarings))
+            offset, squarings = self.add(operation, inputs, ahead), squarings - ahead
             operation.set(offset, unit, load=Load.SET)
         ready = self._square(operation, unit, offset, squarings)
         operation.use(f"frobenius{unit}", offset, max(1, ready - offset - 1))
@@ -173,10 +198,21 @@ class Units:
             latency = self.machine.transfer_latency
             operation.set(offset - latency, transfer=Transfer.FETCH, slot=given.datum.number)
             operation.use("transfer", offset - latency, latency)
+        if lookup := given.datum.lookup:
+            table, step, column = lookup
+            asked = offset - self.machine.lookup_latency(table)
+            operation.set(asked, lookup=table, step=step, column=column)
+            operation.use("lookup", asked)
+            operation.use("entry", offset)
+            if table is not Table.BASE:
+                operation.earliest = max(operation.earliest, self.machine.step_due(step) - asked)
+
+    def _write(self, operation: Operation, bank: int, offset: int) -> None:
+        operation.use(f"bank{bank}", offset)
+        operation.duration = max(operation.duration, offset + self.machine.write_to_read(bank))
 
     def _result(self, operation: Operation, bank: int, data: Data, ready: int) -> Datum:
         bank = self.machine.bank(bank)
-        operation.use(f"bank{bank}", ready)
-        operation.duration = max(operation.duration, ready + self.machine.write_to_read)
+        self._write(operation, bank, ready)
         operation.results.append(banked(bank, producer=operation, ready=ready, data=data))
         return operation.results[-1]

@@ -12,6 +12,9 @@ from .operations import Access, Datum, Operation
 # Orders tried for a block. A serial datapath leaves little to choose, but its loops get no other
 # scheduler, and nearly all its time is spent in them.
 _PARALLEL_ATTEMPTS, _SERIAL_ATTEMPTS, _SERIAL_LOOP_ATTEMPTS = 200, 25, 1000
+# A long block gains little from chance, and each attempt costs more: their number falls with the
+# square of its length.
+_PARALLEL_EFFORT = 8_000_000
 _NEVER = 1 << 30
 
 
@@ -90,7 +93,7 @@ class _Attempt:
             for cycle, datum in ready:
                 forwarded = start == cycle and machine.forwarding
                 if datum.banked and not forwarded:
-                    start = max(start, cycle + machine.write_to_read)
+                    start = max(start, cycle + machine.write_to_read(datum.number))
             for resource, offset, cycles in operation.uses:
                 start = max(start, -offset)
                 start += (self.busy[resource] >> start + offset & (1 << cycles) - 1).bit_length()
@@ -124,7 +127,7 @@ class _Attempt:
 
 def _attempts(machine: Machine, operations: int, loop: bool) -> int:
     if machine.parallel:
-        return min(operations, _PARALLEL_ATTEMPTS)
+        return min(operations, _PARALLEL_ATTEMPTS, _PARALLEL_EFFORT // max(operations, 1) ** 2)
     return _SERIAL_LOOP_ATTEMPTS if loop else min(operations, _SERIAL_ATTEMPTS)
 
 
@@ -150,7 +153,7 @@ def schedule_block(
         while len(start) < len(operations):
             for operation in sorted(ready, key=priority.__getitem__):
                 earliest = max((start[op] + delay for op, delay in operation.after), default=0)
-                if state.place(operation, max(earliest, 0)):
+                if state.place(operation, max(earliest, operation.earliest)):
                     break
             else:
                 return None

@@ -4,7 +4,7 @@ from kleinian_model.commands import Command
 
 from ..formula import Code
 from ..machine import Machine
-from . import common, kleinian, ladder, points, rows
+from . import common, kleinian, ladder, points, rows, table_first
 from .common import WIPE
 
 __all__ = ["WIPE", "write_programs"]
@@ -16,7 +16,9 @@ def write_programs(machine: Machine) -> Code:
     common.write(code)
     ladder.write(code)
     points.write(code)
-    if Command.KLEINIAN in commands:
+    if machine.build.table_first:
+        table_first.write(code)
+    elif Command.KLEINIAN in commands:
         kleinian.write(code)
     else:
         ladder.write_double_multiplication(code)

@@ -48,9 +48,14 @@ def check_point(machine: Machine, block: Block, p: Affine) -> None:
         block.report(Verdict.SUBGROUP, Test.TRACE, p.y + slope * p.x)
 
 
-def release(machine: Machine, block: Block, p: LopezDahab, reciprocal: Value) -> None:
-    """Ends the request with p in affine form, unless a fault has thrown it off the curve."""
-    result = Affine(p.X * reciprocal, p.Y * reciprocal**2)
+def release(machine: Machine, block: Block, p: LopezDahab, *reciprocal: Value) -> None:
+    """Ends the request with p in affine form, unless a fault has thrown it off the curve.
+
+    1/Z may come in factors, the earliest first.
+    """
+    result = Affine(p.X, p.Y)
+    for factor in reciprocal:
+        result = Affine(result.x * factor, result.y * factor**2)
     block.phase = "checks"
     block.result(*result)
     block.report(Verdict.INFINITY, Test.ZERO, p.Z)

@@ -13,7 +13,6 @@ from .common import (
     RECIPROCAL,
     RESULT,
     SECOND_POINT,
-    WIPE,
     assign,
     read,
     write_checked_fetch,
@@ -51,7 +50,7 @@ def write(code: Code) -> None:
         b.go(Flow.CALL, "check_point")
     with code.block("echo", "checks") as b:
         b.result(*read(b, POINT))
-        b.go(Flow.JUMP, WIPE)
+        b.go(Flow.DONE)
 
     write_checked_fetch(code, code.entry(Command.CHECK))
     with code.block("check.end", "checks") as b:
