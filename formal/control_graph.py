@@ -12,7 +12,8 @@ from graphlib import TopologicalSorter
 from kleinian_builder.packages import systemverilog as sv
 from kleinian_microcode.compiler import Rom
 from kleinian_microcode.compiler.flow import Register
-from kleinian_microcode.isa import STAGES, Data, Flow, Instruction, Terms
+from kleinian_microcode.isa import STAGES, Data, Flow, Instruction, Table, Terms
+from kleinian_microcode.machine import TABLE_BANKS
 from kleinian_microcode.programs import WIPE
 from kleinian_model.commands import Command, ScalarMode
 from kleinian_model.datapath import bits_for
@@ -27,10 +28,20 @@ class Feed(IntEnum):
     ROWS = 3
 
 
+class Store(IntEnum):
+    """Of the fixed windows."""
+
+    UNUSED = 0
+    OPEN = 1  # some may be still to come, or may have been late
+    BEHIND = 2  # some were late, and the program is on its way back to wait for all
+    FULL = 3
+
+
 _OPENS = {
     Terms.OPEN_BITS: Feed.BITS,
     Terms.OPEN_EXPANSION: Feed.CONVERTER,
     Terms.OPEN_ROW: Feed.ROWS,
+    Terms.OPEN_WINDOWS: Feed.NONE,  # they pass the term issue by
 }
 
 
@@ -48,6 +59,8 @@ class Node:
     last_term: int = GONE
     row: int = 0
     collected: bool = False  # the row store has the whole scalar
+    store: Store = Store.UNUSED
+    looked_up: bool = False  # the word before has looked up a window
 
 
 IDLE = Node()
@@ -81,7 +94,7 @@ class ControlGraph:
         word = self.rom.words[node.pc]
         for taken in self._branches(node, word):
             for last in (False, True) if self._is_lap(node) else (False,):
-                after = self._with_terms(node, word, last)
+                after = self._with_windows(self._with_terms(node, word, last), word, taken)
                 target = node.link if word.flow is Flow.RETURN else word.target
                 link = {Flow.CALL: node.next_pc + 1, Flow.RETURN: 0}.get(word.flow, node.link)
                 following = target if taken else node.next_pc + 1
@@ -96,13 +109,27 @@ class ControlGraph:
                 return (node.row != self.rom.machine.buckets - 1,)
             case Flow.IF_EMPTY_TERM | Flow.IF_FLAG:
                 return False, True
+            case Flow.IF_LATE:
+                return (False, True) if node.store is Store.OPEN else (False,)
         return (word.flow in (Flow.JUMP, Flow.CALL, Flow.RETURN),)
+
+    def _with_windows(self, node: Node, word: Instruction, taken: bool) -> Node:
+        store = node.store
+        if word.terms is Terms.OPEN_WINDOWS:
+            store = Store.OPEN
+        elif word.flow is Flow.IF_LATE:
+            store = Store.BEHIND if taken else Store.FULL
+        elif word.await_term and store is Store.BEHIND:
+            store = Store.FULL
+        return replace(node, store=store, looked_up=word.lookup in (Table.MAIN, Table.SPARE))
 
     def _with_terms(self, node: Node, word: Instruction, last: bool) -> Node:
         if node.feed is Feed.ROWS and (word.await_term or last):
             node = replace(node, collected=True)
         if word.terms is Terms.OPEN_ROW and node.feed is Feed.ROWS:
             return replace(node, last_term=TO_COME, row=(node.row + 1) % self.rom.machine.buckets)
+        if word.terms is Terms.OPEN_WINDOWS:
+            return replace(node, unopened=node.unopened - 1)
         if word.terms in _OPENS:
             feed = _OPENS[word.terms]
             return replace(node, last_term=TO_COME, feed=feed, unopened=node.unopened - 1)
@@ -143,7 +170,9 @@ class ControlGraph:
     def _wiped(self) -> dict[Node, set[Register]]:
         """The registers that are sure to be at rest."""
         rest = self.rom.rest
-        wiped: dict[Node, set[Register]] = {node: set() for node in [self.wipe, *self.starts]}
+        # Only a program that writes the table wipes it. The others leave it as they find it.
+        table = {register for register in rest if register.bank in TABLE_BANKS}
+        wiped = dict.fromkeys(self.starts, table) | {self.wipe: set[Register]()}
         pending = list(wiped)
         while pending:
             node = pending.pop()
@@ -195,6 +224,7 @@ class ControlGraph:
             sv.integer("NodeCount", len(number)),
             sv.integer("ToCome", TO_COME),
             sv.enum("feed", Feed, 2),
+            sv.enum("store", Store, 2),
             f"typedef struct packed {{{members}}} node_t;",
             sv.array("Nodes", sum(widths.values()), table),
             sv.array("Starts", node_bits, [number[node] for node in self.starts]),

@@ -13,13 +13,21 @@ _LANE = f"{_QUEUE}.gen_lane.u_lane"
 _WIDE, _SERIAL = f"{_LANE}.gen_wide.u_store", f"{_LANE}.gen_serial.u_store"
 _ENGINE = "u_core.gen_engine.u_engine"
 _ROWS = "u_scalars.gen_converter.gen_rows.u_rows"
+_WINDOWS = "u_scalars.gen_converter.gen_windows.u_windows"
+_HALF = "gen_table.u_table.gen_half"
 _WINDOW, _FIXED, _BLOCK = (f"gen_{name}.u_recoder" for name in ("window", "fixed", "block"))
 _TERM = "empty negative b a"  # all but `last`
+_FIXED_WINDOW = "valid negative entry"
 _SHARE = "minus_x plus_y quotient_x quotient_y"
 
 
 def _in(scope: str, names: str | list[str]) -> list[str]:
     return [f"{scope}.{name}" for name in (names.split() if isinstance(names, str) else names)]
+
+
+def _in_each_fap(build: Build, names: list[str]) -> list[str]:
+    faps = ["u_fap", "gen_second.u_fap"][: build.parameters.multipliers]
+    return [path for fap in faps for path in _in(fap, names)]
 
 
 # ---- What may differ between two copies of the design. Everything else is proved to agree.
@@ -69,8 +77,10 @@ def _secret_in_the_engine(build: Build) -> list[str]:
         *_in("u_outcome.u_tester", "any_q parity_q"),
         "u_scalars.u_feeder.previous_q",
         *_secret_in_the_term_issue(),
-        *_in("u_fap", _secret_in_the_datapath(build)),
+        *_in_each_fap(build, _secret_in_the_datapath(build)),
     ]
+    if build.table_first:
+        paths += _in(f"{_WINDOWS}.windows_q", _FIXED_WINDOW)
     if Command.ROWS in build.commands:
         paths += _in(f"{_ROWS}.gen_row", "count_q u_ram.words u_ram.fetched_q")
         paths += _in(f"{_ROWS}.out_term_o", f"last {_TERM}")
@@ -94,12 +104,20 @@ def _secret_in_the_datapath(build: Build) -> list[str]:
     ]
     if build.parameters.datapath == "parallel":
         paths += _in("gen_parallel", "a_q b_q accumulator_q")
+    if build.parameters.multipliers > 1:
+        paths.append("link_o")
+    if build.table_first:
+        paths += ["entry", *_in("control_q.lookup.window", _FIXED_WINDOW)]
+        paths += _in(_HALF, "data_q unwanted_q value_q")
+        paths += _in("gen_table.u_dense", "sums_q image_o")
     return paths
 
 
 def _register_file(build: Build) -> list[str]:
+    """With the table of points. A block RAM's output is loaded in every cycle."""
     if build.parameters.datapath == "parallel":
-        return ["gen_bank.u_bank.gen_distributed.u_ram.words"]
+        table = _in(f"{_HALF}.u_ram", "words read_data_o") if build.table_first else []
+        return ["gen_bank.u_bank.gen_distributed.u_ram.words", *table]
     return _in("gen_bank.u_bank.gen_block.u_ram", "words read_data_o")
 
 
@@ -143,12 +161,13 @@ def secret_in_the_converter(build: Build) -> list[str]:
 def kept_by_the_engine(build: Build) -> list[str]:
     """Below kln_engine, the converter and the instruction words aside."""
     paths = [
-        *("accepting_q", "tag_q", "u_scalars.from_bits_q", "u_fap.multiplier_clear_q"),
+        *("accepting_q", "tag_q", "u_scalars.from_bits_q"),
+        *_in_each_fap(build, ["multiplier_clear_q"]),
         "u_transfer.coordinate_q",
         *_in("u_sequencer", "pc_q link_q pause_q"),
         # The sequencer's proof shows that these are back at their first values.
         *_in("u_scalars.u_feeder", "index_q"),
-        *_in("u_fap", _register_file(build)),
+        *_in_each_fap(build, _register_file(build)),
     ]
     if Command.ROWS in build.commands:
         paths.append("u_scalars.gen_converter.gen_rows.from_rows_q")

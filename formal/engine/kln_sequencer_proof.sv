@@ -99,6 +99,19 @@ module kln_sequencer_proof
     assign {uncollected, rows_left} = '0;
   end
 
+  logic windows_open;
+
+  if (TableFirst) begin : gen_windows
+    kln_window_facts u_facts (
+        .check_i   (started),
+        .clearing_i(clearing),
+        .node_i    (node),
+        .open_o    (windows_open)
+    );
+  end else begin : gen_no_windows
+    assign windows_open = 1'b0;
+  end
+
   always_comb begin
     if (started) begin
       assert (number_q < NodeCount && running == (number_q != 0));
@@ -126,7 +139,8 @@ module kln_sequencer_proof
       if (node.feed != FeedNone) assert (u.dut.u_scalars.from_bits == (node.feed == FeedBits));
       if (owed_q != 0) assert (node.takes_bits == takes_bits_q);
       if (running) assert (node.constant_time == constant_time_q);
-      assert (owed_q == node.unopened + (node.feed == FeedRows ? uncollected : open && valid));
+      assert (owed_q == node.unopened + windows_open +
+          (node.feed == FeedRows ? uncollected : open && valid));
     end
   end
 
@@ -171,9 +185,12 @@ module kln_sequencer_proof
         asks_for_bit && !u.dut.u_scalars.u_feeder.valid_o || converter_busy && !running;
   end
 
-  logic [$bits(node.wiped)-1:0] wiped_q, at_rest;
+  logic [$bits(node.wiped)-1:0] wiped_q, settled_q, at_rest;
   kln_file_at_rest u_file (.at_rest_o(at_rest));
-  always_ff @(posedge clk_i) wiped_q <= started ? node.wiped : '0;
+  always_ff @(posedge clk_i) begin
+    wiped_q   <= started ? node.wiped : '0;
+    settled_q <= started ? node.wiped & (TableFirst ? wiped_q : '1) : '0;
+  end
 
   always_comb begin
     if (started) begin
@@ -192,8 +209,8 @@ module kln_sequencer_proof
         assert (!u.dut.u_scalars.u_feeder.previous_q);
       end
 
-      // A write takes effect a cycle after its word.
-      assert ((node.wiped & wiped_q & ~at_rest) == '0);
+      // A write takes effect a cycle after its word, and in the table of points two.
+      assert ((node.wiped & settled_q & ~at_rest) == '0);
       if (u.dut.queue_o.idle) assert (&at_rest);
 
       // kln_timing_proof assumes this.

@@ -119,7 +119,7 @@ module kln_timing_proof
 
       always_comb begin
         assume (term_i[i].a < 2 * kln_converter_pkg::Width);
-        if (started_q) begin
+        if (started_q && !TableFirst) begin
           if (top.`ENGINE.clear_q) assert (!open);
           assert (a_q == (open && !from_bits ? top.`ENGINE.u_scalars.u_issue.position_q : 0));
         end
@@ -167,6 +167,7 @@ module kln_timing_proof
   logic differed_q = 1'b0;
   always_ff @(posedge clk_i) begin
     if (started_q && `ONE.`ENGINE.terms != `OTHER.`ENGINE.terms) differed_q <= 1'b1;
+    if (started_q && `ONE.`ENGINE.windows != `OTHER.`ENGINE.windows) differed_q <= 1'b1;
   end
 
   always_comb begin

@@ -88,9 +88,10 @@ class Value:
         other = self.block.value(other)
         if self.is_constant(0) or other.is_constant(0):
             return other if self.is_constant(0) else self
-        if self.kind is other.kind is Kind.ENTRY and self.detail[:2] == other.detail[:2]:
-            if {self.detail.column, other.detail.column} == {Column.U, Column.T}:
-                return self.block.entry(*self.detail._replace(column=Column.V))
+        if self.kind is other.kind is Kind.ENTRY:
+            table, step, _ = self.detail
+            if {self.detail, other.detail} == {(table, step, Column.U), (table, step, Column.T)}:
+                return self.block.entry(table, step, Column.V)
         return self.block.node(Kind.ADD, (self, other))
 
     def __mul__(self, other: Value | int) -> Value:

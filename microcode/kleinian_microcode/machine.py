@@ -13,6 +13,7 @@ from .isa import Column, Source, Table
 FLAG_LATENCY = 3  # from a test to the first word that can depend on it
 OPEN_LATENCY = 2  # from opening a scalar to its first term, if that is waiting
 ROW_LATENCY = 4  # the same for a row, which comes from block RAM
+LATE_LATENCY = 2  # from a lookup to the first word that knows whether its window was late
 IMAGE_LATENCY = 3  # from reading an element to reading its image
 # A program that looks up windows waits for its first steps, and counts on a pace from then on.
 AWAITED_STEPS = 2
@@ -81,10 +82,6 @@ class Machine:
     @property
     def steps(self) -> int:
         return converter.steps(self.build) if self.build.table_first else 0
-
-    @property
-    def awaited_steps(self) -> int:
-        return min(AWAITED_STEPS, self.steps)
 
     def step_due(self, step: int) -> int:
         """The cycles from the wait for the first steps to the earliest lookup of this one."""

@@ -9,7 +9,7 @@ from kleinian_model.commands import Command, ScalarMode
 from kleinian_model.recoding.term import Term
 
 from .isa import STAGES, Terms
-from .machine import OPEN_LATENCY, ROW_LATENCY, Machine
+from .machine import AWAITED_STEPS, OPEN_LATENCY, ROW_LATENCY, Machine
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class TermIssue:
             self.last_bit ^= self.stages[0].negative
         elif order is Terms.OPEN_WINDOWS:
             self.windows = converter.terms(self.machine.build, self.scalars.popleft()[0])
-            awaited = self.machine.awaited_steps * self.machine.multipliers
+            awaited = AWAITED_STEPS * self.machine.multipliers
             self.ready_at = cycle + 1 + min(awaited, len(self.windows))
         elif order:
             self.stages.extend([Issued()] * STAGES)

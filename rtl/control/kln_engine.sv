@@ -15,11 +15,12 @@ module kln_engine
 );
   instruction_t instruction;
   issued_t [Stages-1:0] terms;
+  window_t [Multipliers-1:0] windows;
   control_t control;
   logic [Stages-1:0] term_last;
-  logic [M-1:0] fetched, tap;
+  logic [M-1:0] fetched, tap, link, base_entry[Multipliers];
   logic flush, running, wiping, terms_wiping, offered, issue, ends, word_ready, request_ready;
-  logic term_waiting, last_bit, more_rows, flag, refused, out_of_range, rom_empty;
+  logic term_waiting, last_bit, more_rows, late, flag, refused, out_of_range, rom_empty;
 
   assign flush = rst_i || queue_i.cancel;
   assign issue = offered && !flush;
@@ -104,6 +105,7 @@ module kln_engine
       .term_valid_i (terms[0].valid),
       .more_rows_i  (more_rows),
       .flag_i       (flag),
+      .late_i       (late),
       .instruction_o(instruction),
       .issue_o      (offered)
   );
@@ -112,37 +114,78 @@ module kln_engine
       .clk_i,
       .rst_i,
       .conv_clk_i,
-      .flush_i     (flush),
-      .clear_i     (clear_q),
-      .wiping_o    (terms_wiping),
-      .word_valid_i(queue_i.scalar.valid && accepting_q),
-      .word_ready_o(word_ready),
-      .word_i      (queue_i.scalar.word),
-      .mode_i      (queue_i.scalar.mode),
-      .order_i     (offered ? instruction.terms : TermsNone),
-      .refused_i   (refused),
-      .waiting_o   (term_waiting),
-      .stages_o    (terms),
-      .last_bit_o  (last_bit),
-      .more_rows_o (more_rows)
+      .flush_i      (flush),
+      .clear_i      (clear_q),
+      .wiping_o     (terms_wiping),
+      .word_valid_i (queue_i.scalar.valid && accepting_q),
+      .word_ready_o (word_ready),
+      .word_i       (queue_i.scalar.word),
+      .mode_i       (queue_i.scalar.mode),
+      .issue_i      (offered),
+      .instruction_i(instruction),
+      .refused_i    (refused),
+      .waiting_o    (term_waiting),
+      .stages_o     (terms),
+      .last_bit_o   (last_bit),
+      .more_rows_o  (more_rows),
+      .windows_o    (windows),
+      .late_o       (late)
   );
+
+  assign base_entry = '{default: '0};
 
   kln_decoder u_decoder (
       .instruction_i(instruction),
       .terms_i      (terms),
+      .window_i     (windows[0]),
       .flag_i       (flag),
       .last_bit_i   (last_bit),
       .control_o    (control)
   );
 
+  /* verilator lint_off PINCONNECTEMPTY */
   kln_fap u_fap (
       .clk_i,
-      .clear_i  (clear_q),
-      .issue_i  (issue),
-      .control_i(control),
-      .operand_i(fetched),
-      .tap_o    (tap)
+      .clear_i     (clear_q),
+      .issue_i     (issue),
+      .control_i   (control),
+      .base_entry_i(base_entry[0]),
+      .link_i      (link),
+      .link_o      (),
+      .operand_i   (fetched),
+      .tap_o       (tap)
   );
+
+  // A second FAP obeys the same words with other windows. Only its link leads out of it.
+  if (Multipliers > 1) begin : gen_second
+    control_t second_control;
+
+    kln_decoder #(
+        .Second(1'b1)
+    ) u_decoder (
+        .instruction_i(instruction),
+        .terms_i(terms),
+        .window_i(windows[1]),
+        .flag_i(flag),
+        .last_bit_i(last_bit),
+        .control_o(second_control)
+    );
+
+    kln_fap u_fap (
+        .clk_i,
+        .clear_i(clear_q),
+        .issue_i(issue),
+        .control_i(second_control),
+        .base_entry_i(base_entry[1]),
+        .link_i('0),
+        .link_o(link),
+        .operand_i(fetched),
+        .tap_o()
+    );
+  end else begin : gen_alone
+    assign link = '0;
+  end
+  /* verilator lint_on PINCONNECTEMPTY */
 
   kln_outcome u_outcome (
       .clk_i,

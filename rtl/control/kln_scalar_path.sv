@@ -1,5 +1,5 @@
 // From a scalar's words to the terms in flight: through the bit feeder, the converter, or the
-// converter and the row store, whichever the program opens.
+// converter and the row store, whichever the program opens. Fixed windows go to a store instead.
 module kln_scalar_path
   import kln_config_pkg::*;
   import kln_converter_pkg::term_t;
@@ -22,17 +22,29 @@ module kln_scalar_path
     input  logic [31:0] word_i,
     input  logic [ 1:0] mode_i,
 
-    input  terms_e               order_i,
-    input  logic                 refused_i,
-    output logic                 waiting_o,
-    output issued_t [Stages-1:0] stages_o,
-    output logic                 last_bit_o,
-    output logic                 more_rows_o
+    input  logic                           issue_i,
+    // Only the fields about scalars matter here.
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  instruction_t                   instruction_i,
+    /* verilator lint_on UNUSEDSIGNAL */
+    input  logic                           refused_i,
+    output logic                           waiting_o,
+    output issued_t      [     Stages-1:0] stages_o,
+    output logic                           last_bit_o,
+    output logic                           more_rows_o,
+    output window_t      [Multipliers-1:0] windows_o,
+    output logic                           late_o
 );
+  terms_e order;
+  assign order = issue_i ? instruction_i.terms : TermsNone;
+
+  logic term_waiting, windows_waiting;
+  assign waiting_o = term_waiting || windows_waiting;
+
   logic opens, as_bits, from_bits_q, ready;
-  assign opens   = order_i inside {TermsOpenBits, TermsOpenExpansion, TermsOpenRow};
+  assign opens   = order inside {TermsOpenBits, TermsOpenExpansion, TermsOpenRow};
   assign as_bits = !HasConverter || mode_i == ScalarModeBits;
-  always_ff @(posedge clk_i) if (opens) from_bits_q <= !HasConverter || order_i == TermsOpenBits;
+  always_ff @(posedge clk_i) if (opens) from_bits_q <= !HasConverter || order == TermsOpenBits;
 
   logic bit_valid, bit_word_ready, expanded_valid, converter_ready;
   term_t bit_term, expanded_term;
@@ -71,14 +83,14 @@ module kln_scalar_path
     if (HasRows) begin : gen_rows
       logic from_rows_q, collecting, row_valid, rows_wiping;
       term_t row_term;
-      always_ff @(posedge clk_i) if (opens) from_rows_q <= order_i == TermsOpenRow;
+      always_ff @(posedge clk_i) if (opens) from_rows_q <= order == TermsOpenRow;
 
       kln_row_store u_rows (
           .clk_i,
           .flush_i,
           .finish_i   (clear_i),
           .wiping_o   (rows_wiping),
-          .open_i     (order_i == TermsOpenRow),
+          .open_i     (order == TermsOpenRow),
           .more_rows_o,
           .in_valid_i (term_valid),
           .in_ready_o (collecting),
@@ -92,6 +104,27 @@ module kln_scalar_path
       assign {expanded_valid, expanded_term} = from_rows_q ? {row_valid, row_term} :
           {term_valid, term};
       assign wiping_o = busy || rows_wiping;
+    end else if (TableFirst) begin : gen_windows
+      kln_window_store u_windows (
+          .clk_i,
+          .flush_i,
+          .clear_i,
+          .open_i(order == TermsOpenWindows),
+          .begin_i(issue_i && instruction_i.await_term),
+          .lookup_i(issue_i && instruction_i.lookup inside {TableMain, TableSpare}),
+          .branch_i(issue_i && instruction_i.flow == FlowIfLate),
+          .valid_i(term_valid),
+          .ready_o(term_ready),
+          .term_i(term),
+          .waiting_o(windows_waiting),
+          .late_o,
+          .step_i(instruction_i.step),
+          .refused_i,
+          .windows_o
+      );
+
+      assign {expanded_valid, expanded_term, more_rows_o} = '0;
+      assign wiping_o = busy;
     end else begin : gen_direct
       assign term_ready = ready && !from_bits_q;
       assign {expanded_valid, expanded_term, wiping_o, more_rows_o} = {
@@ -102,20 +135,24 @@ module kln_scalar_path
     assign {converter_ready, expanded_valid, expanded_term, wiping_o, more_rows_o} = '0;
   end
 
+  if (!TableFirst) begin : gen_no_windows
+    assign {windows_waiting, late_o, windows_o} = '0;
+  end
+
   logic from_bits;
   assign from_bits = !HasConverter || from_bits_q;
 
   kln_term_issue u_issue (
       .clk_i,
-      .clear_i (clear_i || flush_i),
-      .open_i  (opens),
-      .next_i  (order_i inside {TermsNext, TermsNextSpaced}),
-      .spaced_i(Parallel && order_i == TermsNextSpaced),
+      .clear_i(clear_i || flush_i),
+      .open_i(opens),
+      .next_i(order inside {TermsNext, TermsNextSpaced}),
+      .spaced_i(Parallel && order == TermsNextSpaced),
       .refused_i,
-      .valid_i (from_bits ? bit_valid : expanded_valid),
-      .ready_o (ready),
-      .term_i  (from_bits ? bit_term : expanded_term),
-      .waiting_o,
+      .valid_i(from_bits ? bit_valid : expanded_valid),
+      .ready_o(ready),
+      .term_i(from_bits ? bit_term : expanded_term),
+      .waiting_o(term_waiting),
       .stages_o,
       .last_bit_o
   );

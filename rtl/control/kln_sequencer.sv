@@ -20,6 +20,7 @@ module kln_sequencer
     input logic              term_valid_i,
     input logic              more_rows_i,
     input logic              flag_i,
+    input logic              late_i,
 
     output instruction_t instruction_o,
     output logic         issue_o
@@ -42,6 +43,7 @@ module kln_sequencer
       FlowIfEmptyTerm: taken = !term_valid_i;
       FlowIfMoreRows: taken = more_rows_i;
       FlowIfFlag: taken = flag_i;
+      FlowIfLate: taken = late_i;
       default: taken = 1'b0;
     endcase
 

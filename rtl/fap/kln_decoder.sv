@@ -1,16 +1,19 @@
 // Resolves an instruction against the terms in flight and the flags.
 //
-// This is the only way in which a scalar reaches the datapath: it picks registers, masks
-// operands, drops writes and sets a number of squarings. It cannot make anything wait.
+// This is the only way in which a scalar reaches the datapath: it picks registers and entries,
+// masks operands, drops writes and sets a number of squarings. It cannot make anything wait.
 module kln_decoder
   import kln_fap_pkg::*;
   import kln_microcode_pkg::*;
-(
+#(
+    parameter bit Second = 1'b0  // for the second multiplier's datapath
+) (
     // A serial datapath has no use for the fields of the other ports, banks and units.
     /* verilator lint_off UNUSEDSIGNAL */
     input  instruction_t              instruction_i,
     input  issued_t      [Stages-1:0] terms_i,
     /* verilator lint_on UNUSEDSIGNAL */
+    input  window_t                   window_i,
     input  logic                      flag_i,
     input  logic                      last_bit_i,
     output control_t                  control_o
@@ -25,23 +28,25 @@ module kln_decoder
         ConditionSign: holds = terms_i[read.stage].negative;
         ConditionFlag: holds = flag_i;
         ConditionLastBit: holds = last_bit_i;
+        ConditionSecond: holds = Second;
         default: holds = 1'b1;
       endcase
     end
 
     assign control_o.ports[i] = '{
-            select: Sources'(holds != read.invert) << read.source & PortSources[i],
+            select: Sources'(holds != read.invert) << read.source,
             address: read.address | (read.indexed ? terms_i[read.stage].b : '0)
         };
   end
 
-  for (genvar i = 0; i < Banks; i++) begin : gen_bank
+  for (genvar i = 0; i < WritePorts; i++) begin : gen_bank
     write_t write;
     assign write = instruction_i.writes[i];
     assign control_o.banks[i] = '{
             enable: write.data != DataNone && (!write.guarded || terms_i[write.stage].valid),
-            product: write.data == DataProduct && i == 0,
-            sum: write.data == DataSum && i == Banks - 1,
+            product: write.data == DataProduct && (i == 0 || i >= Banks),
+            sum: write.data == DataSum && i >= Banks - 1,
+            image: write.data == DataImage && i == Banks - 1 && HasImages,
             one: write.data == DataOne,
             address: write.address | (write.indexed ? terms_i[write.stage].b : '0)
         };
@@ -62,4 +67,11 @@ module kln_decoder
   assign control_o.keep = instruction_i.keep;
   assign control_o.accumulate = instruction_i.accumulate;
   assign control_o.square = instruction_i.square;
+  assign control_o.dense = instruction_i.image == ImageDense;
+  assign control_o.link = instruction_i.image == ImageLink && Second;
+  assign control_o.lookup = '{
+          from : instruction_i.lookup,
+          column: instruction_i.column,
+          window: window_i
+      };
 endmodule

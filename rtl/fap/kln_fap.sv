@@ -2,6 +2,7 @@
 //
 // A parallel datapath has a port for each input of the multiplier and of the adder, and a bank for
 // each of their outputs. A serial one has one port and one bank, and adds in its Frobenius unit.
+// Where kP begins with a table, there is also that table, and the dense Frobenius map.
 module kln_fap
   import kln_fap_pkg::*;
   import kln_field_pkg::M;
@@ -13,6 +14,11 @@ module kln_fap
     input logic     issue_i,
     input control_t control_i, // for the next cycle
 
+    // Each of these is zero unless an instruction has asked for it.
+    input  logic [M-1:0] base_entry_i,  // from the table for G
+    input  logic [M-1:0] link_i,        // the second multiplier's link_o
+    output logic [M-1:0] link_o,
+
     input  logic [M-1:0] operand_i,
     output logic [M-1:0] tap_o       // the value to test or to hand out
 );
@@ -23,7 +29,7 @@ module kln_fap
   always_ff @(posedge clk_i) control_q <= issue_i ? control_i : '0;
 
   logic [M-1:0] port[Ports], stored[Banks][Ports], frobenius[FrobeniusUnits];
-  logic [M-1:0] plain_product, product, sum, frobenius_input;
+  logic [M-1:0] plain_product, product, sum, image, entry, frobenius_input;
   logic [AddressBits-1:0] address[Ports];
 
   for (genvar i = 0; i < Banks; i++) begin : gen_bank
@@ -34,6 +40,7 @@ module kln_fap
         .write_i  (control_q.banks[i]),
         .product_i(product),
         .sum_i    (sum),
+        .image_i  (image),
         .address_i(address),
         .data_o   (stored[i])
     );
@@ -42,7 +49,9 @@ module kln_fap
   for (genvar i = 0; i < Ports; i++) begin : gen_port
     port_control_t control;
     logic [M-1:0] constant;
+    logic [Sources-1:0] select;
     assign control = control_q.ports[i];
+    assign select = control.select & PortSources[i];
     assign address[i] = Parallel ? control.address : control_i.ports[i].address;
 
     always_comb begin
@@ -52,13 +61,15 @@ module kln_fap
       end
     end
 
-    assign port[i] = stored[0][i] & {M{control.select[SourceBank0]}} |
-        stored[Banks-1][i] & {M{control.select[SourceBank1]}} |
-        product & {M{control.select[SourceProduct]}} |
-        sum & {M{control.select[SourceSum]}} |
-        frobenius[PortUnits[i]] & {M{control.select[SourceFrobenius]}} |
-        operand_i & {M{control.select[SourceOperand]}} |
-        constant & {M{control.select[SourceConstant]}};
+    assign port[i] = stored[0][i] & {M{select[SourceBank0]}} |
+        stored[Banks-1][i] & {M{select[SourceBank1]}} |
+        product & {M{select[SourceProduct]}} |
+        sum & {M{select[SourceSum]}} |
+        image & {M{select[SourceImage]}} |
+        entry & {M{select[SourceEntry]}} |
+        frobenius[PortUnits[i]] & {M{select[SourceFrobenius]}} |
+        operand_i & {M{select[SourceOperand]}} |
+        constant & {M{select[SourceConstant]}};
   end
 
   // A multiplier's pipeline needs the clear for several cycles, so it lasts until the next product.
@@ -89,6 +100,34 @@ module kln_fap
     );
   end
 
+  logic [M-1:0] own_entry;
+  always_ff @(posedge clk_i) begin
+    entry  <= HasLookups ? own_entry ^ base_entry_i : '0;
+    link_o <= Multipliers > 1 && control_q.link ? sum : '0;
+  end
+
+  if (TableFirst) begin : gen_table
+    kln_point_table u_table (
+        .clk_i,
+        .write_i  (control_q.banks[Banks+:2]),
+        .product_i(product),
+        .sum_i    (sum),
+        .lookup_i (control_q.lookup),
+        .value_o  (own_entry)
+    );
+
+    kln_dense_frobenius u_dense (
+        .clk_i,
+        .valid_i (control_q.dense),
+        .a_i     (sum),
+        .addend_i(link_i),
+        .image_o (image)
+    );
+  end else begin : gen_no_table
+    assign own_entry = '0;
+    always_ff @(posedge clk_i) image <= HasImages ? link_i : '0;
+  end
+
   if (Parallel) begin : gen_parallel
     logic [M-1:0] accumulator_q, a_q, b_q, squared;
 
@@ -109,7 +148,7 @@ module kln_fap
 
     assign product = plain_product ^ accumulator_q & {M{control_q.accumulate}};
     assign sum = control_q.square ? squared : tap_o;
-    assign frobenius_input = tap_o;
+    assign frobenius_input = sum;
   end else begin : gen_serial
     assign product = plain_product;
     assign sum = frobenius[0];

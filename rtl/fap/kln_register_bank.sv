@@ -2,19 +2,16 @@
 module kln_register_bank
   import kln_fap_pkg::*;
   import kln_field_pkg::M;
-  import kln_field_pkg::One;
   import kln_microcode_pkg::*;
 #(
     parameter int Size = 16
 ) (
     input logic clk_i,
 
-    // A small bank ignores the top of an address.
-    /* verilator lint_off UNUSEDSIGNAL */
     input bank_control_t         write_i,
-    /* verilator lint_on UNUSEDSIGNAL */
     input logic          [M-1:0] product_i,
     input logic          [M-1:0] sum_i,
+    input logic          [M-1:0] image_i,
 
     // On a serial datapath the address comes a cycle before the data.
     /* verilator lint_off UNUSEDSIGNAL */
@@ -25,8 +22,7 @@ module kln_register_bank
   localparam int Bits = $clog2(Size);
 
   logic [M-1:0] data;
-  assign data = product_i & {M{write_i.product}} | sum_i & {M{write_i.sum}} |
-      One & {M{write_i.one}};
+  assign data = written(write_i, product_i, sum_i, image_i);
 
   if (Parallel) begin : gen_distributed
     logic [Ports-1:0][Bits-1:0] addresses;

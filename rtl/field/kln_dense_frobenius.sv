@@ -43,7 +43,8 @@ module kln_dense_frobenius
   for (genvar i = 0; i < M; i++) begin : gen_bit
     localparam grouped_t Row = $bits(grouped_t)'(DenseRows[i]);
     logic [Groups-1:0] chosen;
-    always_comb for (int group = 0; group < Groups; group++) chosen[group] = sums_q[group][Row[group]];
+    always_comb
+      for (int group = 0; group < Groups; group++) chosen[group] = sums_q[group][Row[group]];
     assign image[i] = ^{addend_i[i], chosen};
   end
 

@@ -15,17 +15,23 @@ module kln_fap_harness
   kln_decoder u_decoder (
       .instruction_i(word_i),
       .terms_i      ('0),
+      .window_i     ('0),
       .flag_i       (1'b0),
       .last_bit_i   (1'b0),
       .control_o    (control)
   );
 
+  /* verilator lint_off PINCONNECTEMPTY */
   kln_fap u_fap (
       .clk_i,
       .clear_i,
-      .issue_i  (1'b1),
+      .issue_i(1'b1),
       .control_i(control),
+      .base_entry_i('0),
+      .link_i('0),
+      .link_o(),
       .operand_i,
       .tap_o
   );
+  /* verilator lint_on PINCONNECTEMPTY */
 endmodule

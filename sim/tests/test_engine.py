@@ -8,10 +8,11 @@ from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge, with_timeout
 from kleinian_builder.generate import engine_sources
 from kleinian_microcode.compiler import compile_build
+from kleinian_microcode.machine import TABLE_BANKS
+from kleinian_microcode.programs.table_first import HORNER
 from kleinian_microcode.simulator import Simulator
 from kleinian_model import datapath
 from kleinian_model.commands import Command, Error, Operand
-from kleinian_model.datapath import bits_for
 from kleinian_model.profiles import make_build
 from kleinian_testing import bench
 from kleinian_testing.engine_port import KIND_INFINITY, EnginePort
@@ -24,16 +25,55 @@ from kleinian_testing.requests_of import (
 )
 
 
+class Fap:
+    """The storage of one multiplier's datapath."""
+
+    def __init__(self, fap, rom):
+        self.fap, self.rom, machine = fap, rom, rom.machine
+        shape = "gen_distributed" if machine.parallel else "gen_block"
+        self.banks = [fap.gen_bank[bank].u_bank for bank in range(len(machine.bank_sizes))]
+        self.halves = [fap.gen_table.u_table.gen_half[i] for i in (0, 1) if machine.table_depth]
+        rams = [getattr(bank, shape) for bank in self.banks] + self.halves
+        self.memories = [ram.u_ram.words for ram in rams]
+
+    def file_writes(self):
+        """Of the word that was issued a cycle ago."""
+        found, address_bits = {}, self.rom.sizes["AddressBits"]
+        for number, bank in enumerate(self.banks):
+            control = int(bank.write_i.value)
+            if control >> len(bank.write_i) - 1:
+                found[number, control % 2**address_bits, False] = int(bank.data.value)
+        return found
+
+    def table_writes(self):
+        """Of the word that was issued two cycles ago."""
+        return {
+            (number, int(half.address_q.value), False): int(half.data_q.value)
+            for number, half in zip(TABLE_BANKS, self.halves, strict=False)
+            if half.write_q.value
+        }
+
+    def check_wiped(self):
+        fap, machine = self.fap, self.rom.machine
+        for (bank, address, _), value in self.rom.rest.items():
+            held = int(self.memories[bank][address].value)
+            assert held == datapath.to_basis(machine.build, value)
+        units = [fap.gen_frobenius[i].u_unit for i in range(len(machine.strides))]
+        held = [fap.plain_product, fap.tap_o, fap.image, fap.entry, fap.link_o]
+        held += [unit.value_o for unit in units]
+        if machine.parallel:
+            held.append(fap.gen_parallel.accumulator_q)
+        assert not any(int(signal.value) for signal in held)
+
+
 class Engine:
     def __init__(self, dut):
         self.dut, self.build = dut, bench.current_build()
         self.rom = compile_build(self.build)
         self.simulator = Simulator(self.rom)
         self.random = random.Random(cocotb.RANDOM_SEED)
-        shape = "gen_distributed" if self.rom.machine.parallel else "gen_block"
-        banks = range(len(self.rom.machine.bank_sizes))
-        self.banks = [dut.u_fap.gen_bank[bank].u_bank for bank in banks]
-        self.memories = [getattr(bank, shape).u_ram.words for bank in self.banks]
+        faps = [dut.u_fap] + ([dut.gen_second.u_fap] if self.rom.machine.multipliers > 1 else [])
+        self.faps = [Fap(fap, self.rom) for fap in faps]
         self.port = EnginePort(dut, self.build)
 
     async def start(self, converter_period=7_342):
@@ -88,10 +128,12 @@ class Engine:
             await FallingEdge(dut.clk_i)
             if cycle == 0:
                 self.port.drive(request={})
-            if words and words[-1][0] == cycle - 1:
-                words[-1][2].update(self.writes())
+            for issued, _, writes in words[-2:]:
+                for fap, found in zip(self.faps, writes, strict=True):
+                    found.update(fap.file_writes() if issued == cycle - 1 else {})
+                    found.update(fap.table_writes() if issued == cycle - 2 else {})
             if sequencer.issue_o.value:
-                words.append((cycle, current, {}))
+                words.append((cycle, current, [{} for _ in self.faps]))
             if sequencer.advance.value:
                 current = fetched = int(sequencer.pc_q.value)
             said = self.port.sample()
@@ -116,14 +158,6 @@ class Engine:
         point = None if error or said.result.kind == KIND_INFINITY else (results[0], results[1])
         return error, point, said.result.cycles, words
 
-    def writes(self):
-        found, address_bits = {}, bits_for(max(self.rom.machine.bank_sizes))
-        for number, bank in enumerate(self.banks):
-            control = int(bank.write_i.value)
-            if control >> address_bits + 3:
-                found[number, control % 2**address_bits, False] = int(bank.data.value)
-        return found
-
     async def check(self, request):
         """With the terms waiting, the simulator has to foresee every word, cycle and write."""
         head_start = 3 * self.build.curve.m * len(request.scalars) + 100
@@ -137,26 +171,24 @@ class Engine:
             i for i, s in enumerate(model.trace) if s.counted or request.command != Command.ROWS
         ]
         assert len({words[i][0] - model.trace[i].cycle for i in timed}) == 1
-        for (_, pc, writes), step in zip(words, model.trace, strict=True):
-            assert writes.keys() == step.writes.keys(), pc
-            for register, value in step.writes.items():
-                if value is not None:
-                    assert writes[register] == datapath.to_basis(self.build, value), pc
+        for (_, pc, all_writes), step in zip(words, model.trace, strict=True):
+            for writes, foreseen in zip(all_writes, step.all_writes, strict=True):
+                assert writes.keys() == foreseen.keys(), pc
+                for register, value in foreseen.items():
+                    if value is not None:
+                        assert writes[register] == datapath.to_basis(self.build, value), pc
         await self.check_wiped()
 
     async def check_wiped(self):
         await FallingEdge(self.dut.clk_i)
         await self.until_idle()
         await ClockCycles(self.dut.clk_i, self.rom.machine.product_latency + 2, FallingEdge)
-        for (bank, address, _), value in self.rom.rest.items():
-            held = int(self.memories[bank][address].value)
-            assert held == datapath.to_basis(self.build, value)
-        fap, issue = self.dut.u_fap, self.dut.u_scalars.u_issue
-        units = [fap.gen_frobenius[i].u_unit for i in range(len(self.rom.machine.strides))]
-        held = [fap.plain_product, fap.tap_o, self.dut.flag, *(unit.value_o for unit in units)]
-        held += [issue.head_q, issue.position_q, issue.stages_o, issue.last_bit_o]
-        if self.rom.machine.parallel:
-            held.append(fap.gen_parallel.accumulator_q)
+        for fap in self.faps:
+            fap.check_wiped()
+        scalars, issue = self.dut.u_scalars, self.dut.u_scalars.u_issue
+        held = [self.dut.flag, issue.head_q, issue.position_q, issue.stages_o, issue.last_bit_o]
+        if self.build.table_first:
+            held.append(scalars.gen_converter.gen_windows.u_windows.windows_q)
         assert not any(int(signal.value) for signal in held)
 
 
@@ -216,6 +248,21 @@ async def late_terms_only_cost_time(dut, period):
 
 
 @cocotb.test()
+async def a_late_window_makes_the_additions_run_again_and_once_only(dut):
+    engine = await Engine(dut).start(converter_period=61_302)
+    if engine.build.table_first:
+        build, paths = engine.build, set()
+        for _ in range(3):
+            request = random_request(build, Command.REGULAR, engine.random)
+            error, point, _, words = await engine.run(request)
+            assert (error, point) == expected(build.curve, request)
+            paths.add(tuple(pc for _, pc, _ in words))
+            await engine.check_wiped()
+        (path,) = paths
+        assert path.count(engine.rom.labels[HORNER]) == 2
+
+
+@cocotb.test()
 async def constant_time_programs_take_one_path(dut):
     engine = await Engine(dut).start()
     build = engine.build
@@ -258,6 +305,7 @@ def run(tmp_path, build, tests=None, runs=2, skip=()):
     ("curve", "profile", "overrides"),
     [
         ("toy17", "fast", {}),
+        ("toy19", "fast", {"recoder": "fixed", "multipliers": 2}),
         ("toy13", "paper", {}),
         ("toy11", "small", {}),
         pytest.param("toy19", "small", {"recoder": "window"}, marks=pytest.mark.slow),

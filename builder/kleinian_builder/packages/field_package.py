@@ -1,8 +1,9 @@
 """kln_field_pkg: the field, its basis and the shape of the multiplier."""
 
+from itertools import accumulate
 from pathlib import Path
 
-from kleinian_model.datapath import digits, operands_stream, to_basis
+from kleinian_model.datapath import dense_roots, digits, operands_stream, to_basis
 from kleinian_model.normal_basis import normal_basis
 from kleinian_model.profiles import Build
 
@@ -31,6 +32,8 @@ def write(build: Build, directory: Path) -> list[Path]:
         sv.integer("Depth", parameters.depth),
         sv.integer("KaratsubaLevels", _karatsuba_levels(m, parameters.digit)),
         sv.flag("OperandsStream", operands_stream(build)),
+        "// Bit j of row i: bit j of an element is a term of bit i of its dense Frobenius image.",
+        sv.array("DenseRows", m, _dense_rows(build)),
         *_normal_basis_tables(build),
     ]
     package = sv.write_package(directory, "kln_field_pkg", declarations)
@@ -49,6 +52,16 @@ def _karatsuba_levels(m: int, digit: int) -> int:
     while digit > largest_leaf << levels:
         levels += 1
     return levels
+
+
+def _dense_rows(build: Build) -> list[int]:
+    """All zero for a build without that map."""
+    field, roots = build.curve.field, dense_roots(build)
+    if not roots:
+        return [0] * field.m
+    image_of_t = field.square(0b10, -roots % field.m)
+    columns = list(accumulate([image_of_t] * (field.m - 1), field.mul, initial=1))
+    return [sum((c >> i & 1) << j for j, c in enumerate(columns)) for i in range(field.m)]
 
 
 def _normal_basis_tables(build: Build) -> list[str]:

@@ -8,8 +8,9 @@ from pathlib import Path
 from kleinian_microcode import isa
 from kleinian_microcode.compiler import Rom, compile_build
 from kleinian_microcode.listing import listing
+from kleinian_microcode.machine import AWAITED_STEPS
 from kleinian_microcode.programs import WIPE
-from kleinian_model import datapath
+from kleinian_model import converter, datapath
 from kleinian_model.commands import Command
 from kleinian_model.profiles import Build
 
@@ -21,7 +22,7 @@ _RECORDS = (isa.Read, isa.Write, isa.Frobenius, isa.Instruction)
 
 def write(build: Build, directory: Path) -> list[Path]:
     rom = compile_build(build)
-    declarations = [*_instruction_set(rom.sizes), *_datapath(rom), *_entries(rom)]
+    declarations = [*_instruction_set(rom.sizes), *_datapath(rom), *_table(rom), *_entries(rom)]
     package = sv.write_package(directory, "kln_microcode_pkg", declarations)
     (directory / "microcode.lst").write_text(listing(rom), encoding="utf-8")
     image = [isa.encode(word, rom.sizes) for word in rom.words]
@@ -65,8 +66,11 @@ def _datapath(rom: Rom) -> list[str]:
     low_bits = [datapath.from_basis(build, 1 << i) & 1 for i in range(m)]
     return [
         sv.flag("Parallel", machine.parallel),
+        sv.integer("Multipliers", machine.multipliers),
+        sv.flag("HasImages", machine.has_images),
+        sv.flag("HasLookups", machine.has_lookups),
         sv.integer("Ports", len(ports)),
-        sv.array("PortSources", len(isa.Source), wired),
+        sv.array("PortSources", 2 ** isa.enum_width(isa.Source), wired),
         sv.array("PortUnits", 32, [machine.frobenius_unit(port) or 0 for port in ports]),
         sv.integer("Banks", len(machine.bank_sizes)),
         sv.array("BankSizes", 32, machine.bank_sizes),
@@ -78,6 +82,19 @@ def _datapath(rom: Rom) -> list[str]:
         sv.vector("LowBitMask", m, sum(bit << i for i, bit in enumerate(low_bits))),
         sv.integer("ConstantCount", len(rom.constants)),
         sv.array("Constants", m, [datapath.to_basis(build, c) for c in rom.constants]),
+    ]
+
+
+def _table(rom: Rom) -> list[str]:
+    """A build without a table of points gets the least sizes, so that every module elaborates."""
+    machine, build = rom.machine, rom.machine.build
+    windows = converter.fixed_terms(build) if build.table_first else 1
+    entries = len(converter.entries(build)) if build.table_first else 1
+    return [
+        sv.flag("TableFirst", build.table_first),
+        sv.integer("EntryBits", datapath.bits_for(entries)),
+        sv.integer("Windows", windows),
+        sv.integer("AwaitedWindows", min(windows, AWAITED_STEPS * machine.multipliers)),
     ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..formula import GAP, Block, CompileError, Kind, Value, Variable
 from ..isa import Counter, Data, Flow, Source, Table, Transfer, Verdict
-from ..machine import FLAG_LATENCY, PRODUCT_BANK, Machine
+from ..machine import FLAG_LATENCY, LATE_LATENCY, PRODUCT_BANK, Machine
 from .flow import Placement, Register, variables_read
 from .operations import Datum, Input, Operation, Units, banked
 
@@ -251,7 +251,7 @@ class Lowering:
         for operation in self.operations:
             for offset, values, _ in operation.settings:
                 if values.get("lookup") in (Table.MAIN, Table.SPARE):
-                    branch.after.append((operation, offset + 1))
+                    branch.after.append((operation, offset + LATE_LATENCY))
                 if "verdict" in values or values.get("transfer") is Transfer.STORE:
                     operation.after.append((branch, _BRANCH_WORDS))
         self._emit(branch)

@@ -1,0 +1,76 @@
+// Keeps a scalar's fixed windows, for lookups in any order.
+//
+// A program waits for the first few, and then counts on the rest to come at the converter's usual
+// pace, since it cannot stall with products under way. If the converter's clock is too slow for
+// that, late_o sends the program back to its wait, which now lasts until every window is there.
+// The converter's pace does not depend on the scalar, so neither does any of this.
+module kln_window_store
+  import kln_converter_pkg::term_t;
+  import kln_fap_pkg::*;
+  import kln_microcode_pkg::*;
+(
+    input logic clk_i,
+    input logic flush_i,
+    input logic clear_i,  // after each request, and after a flush
+
+    input logic open_i,
+    input logic begin_i,   // the word that waited goes ahead
+    input logic lookup_i,
+    input logic branch_i,  // on late_o
+
+    input  logic  valid_i,
+    output logic  ready_o,
+    // Its turn says where a window stands, so its a means nothing.
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  term_t term_i,
+    /* verilator lint_on UNUSEDSIGNAL */
+
+    output logic waiting_o,  // enough windows are there to begin
+    output logic late_o,
+
+    input  logic    [   StepBits-1:0] step_i,
+    input  logic                      refused_i,  // the point failed a check: give empty windows
+    output window_t [Multipliers-1:0] windows_o
+);
+  localparam int Places = 2 ** StepBits * Multipliers;
+
+  logic [Windows-1:0] wanted_q, wanted;  // each window that is still to come
+  logic take, open, missed_q, behind_q, behind;
+
+  assign take   = valid_i && ready_o;
+  assign open   = ready_o && !(valid_i && term_i.last);
+  assign wanted = !take ? wanted_q : term_i.last ? '0 : wanted_q << 1;
+  assign behind = ready_o ? behind_q || missed_q || branch_i : (behind_q || missed_q) && !begin_i;
+
+  logic [2**StepBits-1:0][Multipliers-1:0] wanted_by_step;
+  assign wanted_by_step = Places'(wanted_q);
+
+  always_ff @(posedge clk_i) begin
+    if (flush_i || clear_i) begin
+      {wanted_q, ready_o, late_o, waiting_o, missed_q, behind_q} <= '0;
+    end else if (open_i) begin
+      {wanted_q, ready_o, late_o} <= '1;
+      {waiting_o, missed_q, behind_q} <= '0;
+    end else begin
+      wanted_q <= wanted;
+      ready_o  <= open;
+      missed_q <= lookup_i && |wanted_by_step[step_i];
+      behind_q <= behind;
+      late_o   <= open || behind;
+      if (ready_o) waiting_o <= !open || !wanted[AwaitedWindows-1] && !behind;
+    end
+  end
+
+  window_t [Windows-1:0] windows_q;
+  window_t [2**StepBits-1:0][Multipliers-1:0] by_step;
+
+  always_ff @(posedge clk_i) begin
+    for (int i = 0; i < Windows; i++) begin
+      if (clear_i) windows_q[i] <= '0;
+      else if (wanted_q[i]) windows_q[i] <= {!term_i.empty, term_i.negative, EntryBits'(term_i.b)};
+    end
+  end
+
+  assign by_step   = (Places * $bits(window_t))'(windows_q);
+  assign windows_o = refused_i ? '0 : by_step[step_i];
+endmodule
