@@ -25,9 +25,13 @@ def _in(scope: str, names: str | list[str]) -> list[str]:
     return [f"{scope}.{name}" for name in (names.split() if isinstance(names, str) else names)]
 
 
+def faps(build: Build) -> list[str]:
+    """Below kln_engine."""
+    return ["u_fap", "gen_second.u_fap"][: build.parameters.multipliers]
+
+
 def _in_each_fap(build: Build, names: list[str]) -> list[str]:
-    faps = ["u_fap", "gen_second.u_fap"][: build.parameters.multipliers]
-    return [path for fap in faps for path in _in(fap, names)]
+    return [path for fap in faps(build) for path in _in(fap, names)]
 
 
 # ---- What may differ between two copies of the design. Everything else is proved to agree.

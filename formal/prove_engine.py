@@ -8,6 +8,7 @@ from kleinian_builder.generate import converter_sources, engine_sources, generat
 from kleinian_builder.packages import systemverilog as sv
 from kleinian_microcode import isa
 from kleinian_microcode.compiler import compile_build
+from kleinian_microcode.machine import TABLE_BANKS
 from kleinian_model import datapath
 from kleinian_model.commands import ScalarMode
 from kleinian_model.profiles import FAP_PROFILES, Build, make_build
@@ -22,11 +23,22 @@ from .witness import reach_covers
 HERE = FORMAL / "engine"
 
 
-@pytest.mark.parametrize(
-    ("curve", "profile"), [("toy11", "fast"), ("toy11", "small"), ("toy11", "paper")]
-)
-def test_sequencer(tmp_path: Path, curve: str, profile: str) -> None:
-    build, top = make_build(curve, profile), "kln_sequencer_proof"
+# Every shape of engine: a profile, and what is set beside it.
+ENGINES: dict[str, tuple[str, dict[str, str | int]]] = {
+    **{profile: (profile, {}) for profile in FAP_PROFILES},
+    "dual": ("fast", {"recoder": "fixed", "multipliers": 2}),
+}
+every_engine = pytest.mark.parametrize("engine", ENGINES)
+
+
+def toy_build(engine: str, **more: int) -> Build:
+    profile, overrides = ENGINES[engine]
+    return make_build("toy11", profile, overrides | more)
+
+
+@every_engine
+def test_sequencer(tmp_path: Path, engine: str) -> None:
+    build, top = toy_build(engine), "kln_sequencer_proof"
     scalars = [build.commands.get(code, ()) for code in range(16)]
     secret = [command for command in build.commands if command.row.secret]
     rom = compile_build(build)
@@ -42,7 +54,7 @@ def test_sequencer(tmp_path: Path, curve: str, profile: str) -> None:
         *abstracted(engine_sources(build, tmp_path), "kln_converter"),
         sv.write_package(tmp_path, "kln_proof_pkg", constants),
         file_at_rest(tmp_path, build),
-        *harness("kln_free_engine", "kln_every_command", "kln_row_facts", top),
+        *harness("kln_free_engine", "kln_every_command", "kln_row_facts", "kln_window_facts", top),
     ]
     name = f"sequencer-{build.name}"
     prove(
@@ -50,17 +62,17 @@ def test_sequencer(tmp_path: Path, curve: str, profile: str) -> None:
         top,
         files,
         engine=INDUCTION,
-        depth=2,
+        depth=3 if build.table_first else 2,  # a write takes a cycle longer to reach the table
         cover_depth=0,
         script=ROMS_AS_LOGIC,
         timeout=1200,
     )
-    reach_covers(name, top, files, cycles=600 if profile == "fast" else 2500)
+    reach_covers(name, top, files, cycles=1000 if rom.machine.parallel else 2500)
 
 
-@pytest.mark.parametrize("profile", FAP_PROFILES)
-def test_erasure(tmp_path: Path, profile: str) -> None:
-    build, top = make_build("toy11", profile), "kln_erasure_proof"
+@every_engine
+def test_erasure(tmp_path: Path, engine: str) -> None:
+    build, top = toy_build(engine), "kln_erasure_proof"
     sources = engine_sources(build, tmp_path)
     # An instruction is public, and the converter has proofs of its own.
     apart = (
@@ -76,20 +88,20 @@ def test_erasure(tmp_path: Path, profile: str) -> None:
         erased(tmp_path, "u.dut", state, exemptions.kept_by_the_engine(build)),
         *harness("kln_free_engine", top),
     ]
-    prove(f"erasure-{profile}", top, files, timeout=900)
+    prove(f"erasure-{engine}", top, files, timeout=900)
 
 
-@pytest.mark.parametrize("profile", FAP_PROFILES)
-def test_constant_time_core(tmp_path: Path, profile: str) -> None:
+@every_engine
+def test_constant_time_core(tmp_path: Path, engine: str) -> None:
     # With one slot, a pointer could start out of range, and each copy would read its own x there.
-    build, top = make_build("toy11", profile, {"queue": 2}), "kln_timing_proof"
+    build, top = toy_build(engine, queue=2), "kln_timing_proof"
     sources = abstracted(generate(build, tmp_path), "kln_converter", "kln_microcode_rom")
     state = registers("kln_top", sources)
     secret, alike = exemptions.secret_in_the_core(build), exemptions.alike_at_power_up()
     files = [*sources, agreement(tmp_path, state, secret, alike), *harness(top)]
-    prove(f"timing-{profile}", top, files, engine=INDUCTION, depth=2, cover_depth=0)
+    prove(f"timing-{engine}", top, files, engine=INDUCTION, depth=2, cover_depth=0)
     script = "kln_timing_script"
-    reach_covers(f"timing-{profile}", script, [*files, HERE / f"{script}.sv"], cycles=160)
+    reach_covers(f"timing-{engine}", script, [*files, HERE / f"{script}.sv"], cycles=160)
 
 
 @pytest.mark.parametrize("curve", ["toy13", "K-163"])
@@ -106,12 +118,17 @@ def test_constant_time_converter(tmp_path: Path, curve: str, recoder: str) -> No
 
 def file_at_rest(directory: Path, build: Build) -> Path:
     rom = compile_build(build)
-    ram = f"u_bank.{'gen_distributed' if rom.machine.parallel else 'gen_block'}.u_ram"
-    lines = [
-        f"assign at_rest_o[{i}] = u.dut.u_fap.gen_bank[{bank}].{ram}.words[{address}]"
-        f" == {build.curve.m}'h{datapath.to_basis(build, value):x};"
-        for i, ((bank, address, _), value) in enumerate(rom.rest.items())
-    ]
+    shape = "gen_distributed" if rom.machine.parallel else "gen_block"
+    owners = [f"gen_bank[{bank}].u_bank.{shape}" for bank in range(TABLE_BANKS[0])]
+    owners += [f"gen_table.u_table.gen_half[{half}]" for half in range(len(TABLE_BANKS))]
+    lines = []
+    for i, ((bank, address, _), value) in enumerate(rom.rest.items()):
+        holds = (
+            f"u.dut.{fap}.{owners[bank]}.u_ram.words[{address}]"
+            f" == {build.curve.m}'h{datapath.to_basis(build, value):x}"
+            for fap in exemptions.faps(build)
+        )
+        lines.append(f"assign at_rest_o[{i}] = {' && '.join(holds)};")
     ports = f"output logic [{len(lines) - 1}:0] at_rest_o"
     return write_module(directory, "kln_file_at_rest", ports, lines)
 

@@ -173,7 +173,8 @@ module kln_timing_proof
   always_comb begin
     if (started_q) begin
       cover (offered.valid && offered.word != `OTHER.`ENGINE.queue_i.scalar.word);
-      cover (`ONE.`ENGINE.result.valid && differed_q && gen_copy[0].from_bits == !HasConverter);
+      cover (`ONE.`ENGINE.result.valid && differed_q &&
+ (TableFirst || gen_copy[0].from_bits == !HasConverter));
     end
   end
 

@@ -17,9 +17,10 @@ def random_overrides(m, rng):
         "multiplier": ["karatsuba", "digit_serial", "massey_omura"],
         "digit": [1, 2, rng.randint(1, m), m],
         "depth": range(4, 8),
-        "recoder": ["window", "block", "none"],
+        "recoder": ["window", "fixed", "block", "none"],
         "width": [rng.randint(2, 6), rng.randint(2, 12)],
         "max_b": range(8),
+        "multipliers": [1, 1, 2],
         "cores": range(1, 5),
         "queue": range(1, 9),
     }
