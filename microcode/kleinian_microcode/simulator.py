@@ -88,13 +88,16 @@ class Simulator:
     ) -> None:
         self.operands = operands
         self.terms = TermIssue(self.machine, command, scalars)
-        self.cycle = 0
+        self.cycle: int = 0
         # A program may rely on nothing that the last one left, but for the buckets.
         known = {r: self.rom.rest[r] if self.machine.buckets else None for r in self.rom.rest}
-        self.datapaths = [Datapath(self.rom, i, known) for i in range(self.machine.multipliers)]
+        self.datapaths: list[Datapath] = [
+            Datapath(self.rom, i, known) for i in range(self.machine.multipliers)
+        ]
         self.arrivals: dict[int, int] = {}  # operands, by the cycle in which each appears
         self.transfer_free = self.flag_valid = 0
-        self.flag = self.infinity = False
+        self.flag: bool = False
+        self.infinity: bool = False
         self.errors: dict[Error, int] = {}  # with the cycle from which words see each
         self.results: dict[int, int] = {}
 
