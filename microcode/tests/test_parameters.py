@@ -22,6 +22,7 @@ def random_overrides(m, rng):
         "max_b": range(8),
         "multipliers": [1, 1, 2],
         "cores": range(1, 5),
+        "keys": [0],
         "queue": range(1, 9),
     }
     assert set(ranges) == {field.name for field in fields(Parameters)}
