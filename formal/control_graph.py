@@ -4,7 +4,7 @@ The proof checks the table against the RTL by induction. So a mistake here can m
 but cannot make it pass.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from graphlib import TopologicalSorter
@@ -26,6 +26,7 @@ class Feed(IntEnum):
     BITS = 1
     CONVERTER = 2
     ROWS = 3
+    REGISTER = 4  # one term, once the whole scalar is there
 
 
 class Store(IntEnum):
@@ -41,6 +42,7 @@ _OPENS = {
     Terms.OPEN_BITS: Feed.BITS,
     Terms.OPEN_EXPANSION: Feed.CONVERTER,
     Terms.OPEN_ROW: Feed.ROWS,
+    Terms.OPEN_BASE: Feed.REGISTER,
     Terms.OPEN_WINDOWS: Feed.NONE,  # they pass the term issue by
 }
 
@@ -53,7 +55,7 @@ class Node:
     next_pc: int = 0
     link: int = 0  # 0 outside a call
     constant_time: bool = False
-    takes_bits: bool = False
+    takes_bits: int = 0  # as `scalars_as_bits` gives it, for those still to come
     unopened: int = 0  # scalars
     feed: Feed = Feed.NONE
     last_term: int = GONE
@@ -64,6 +66,11 @@ class Node:
 
 
 IDLE = Node()
+
+
+def scalars_as_bits(modes: Sequence[ScalarMode]) -> int:
+    """A bit for each of a command's scalars, the lowest for its last."""
+    return sum((mode is ScalarMode.BITS) << i for i, mode in enumerate(reversed(modes)))
 
 
 class ControlGraph:
@@ -84,7 +91,7 @@ class ControlGraph:
             return self.wipe
         command = Command(code)
         pc, modes = self.rom.entries[command], self.rom.machine.build.commands[command]
-        return Node(pc, pc + 1, 0, command.row.secret, ScalarMode.BITS in modes, len(modes))
+        return Node(pc, pc + 1, 0, command.row.secret, scalars_as_bits(modes), len(modes))
 
     def _is_lap(self, node: Node) -> bool:
         issues = self.rom.words[node.pc].terms in (Terms.NEXT, Terms.NEXT_SPACED)
@@ -92,8 +99,9 @@ class ControlGraph:
 
     def _successors(self, node: Node) -> Iterator[tuple[tuple[bool, bool], Node]]:
         word = self.rom.words[node.pc]
+        lasts = (True,) if node.feed is Feed.REGISTER else (False, True)
         for taken in self._branches(node, word):
-            for last in (False, True) if self._is_lap(node) else (False,):
+            for last in lasts if self._is_lap(node) else (False,):
                 after = self._with_windows(self._with_terms(node, word, last), word, taken)
                 target = node.link if word.flow is Flow.RETURN else word.target
                 link = {Flow.CALL: node.next_pc + 1, Flow.RETURN: 0}.get(word.flow, node.link)
@@ -134,7 +142,7 @@ class ControlGraph:
             feed = _OPENS[word.terms]
             return replace(node, last_term=TO_COME, feed=feed, unopened=node.unopened - 1)
         if last and node.feed is not Feed.ROWS:
-            bits = node.takes_bits and node.unopened > 0
+            bits = node.takes_bits % (1 << node.unopened)
             return replace(node, last_term=0, feed=Feed.NONE, takes_bits=bits)
         if last:
             return replace(node, last_term=0)
@@ -223,7 +231,7 @@ class ControlGraph:
             sv.integer("NodeBits", node_bits),
             sv.integer("NodeCount", len(number)),
             sv.integer("ToCome", TO_COME),
-            sv.enum("feed", Feed, 2),
+            sv.enum("feed", Feed, 3),
             sv.enum("store", Store, 2),
             f"typedef struct packed {{{members}}} node_t;",
             sv.array("Nodes", sum(widths.values()), table),

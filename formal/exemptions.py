@@ -12,6 +12,7 @@ _QUEUE = "u_core.u_queue"
 _LANE = f"{_QUEUE}.gen_lane.u_lane"
 _WIDE, _SERIAL = f"{_LANE}.gen_wide.u_store", f"{_LANE}.gen_serial.u_store"
 _ENGINE = "u_core.gen_engine.u_engine"
+_BASE = "gen_base.gen_share.u_table"
 _ROWS = "u_scalars.gen_converter.gen_rows.u_rows"
 _WINDOWS = "u_scalars.gen_converter.gen_windows.u_windows"
 _HALF = "gen_table.u_table.gen_half"
@@ -85,12 +86,21 @@ def _secret_in_the_engine(build: Build) -> list[str]:
     ]
     if build.table_first:
         paths += _in(f"{_WINDOWS}.windows_q", _FIXED_WINDOW)
+    if build.base_windows:
+        paths += ["u_scalars.gen_register.u_register.gen_word.word_q", *_base_rom_outputs(build)]
+        paths += _in(_BASE, "digit_q.negative digit_q.entry wanted_q.u wanted_q.x kept_q entry_o")
     if Command.ROWS in build.commands:
         paths += _in(f"{_ROWS}.gen_row", "count_q u_ram.words u_ram.fetched_q")
         paths += _in(f"{_ROWS}.out_term_o", f"last {_TERM}")
     if build.normal_basis:
         paths += _in("u_transfer.gen_converted.u_converter", "bits_q add_q u_rom.word_o value_o")
     return paths
+
+
+def _base_rom_outputs(build: Build) -> list[str]:
+    """Each is loaded in every cycle, from an address that is zero between lookups."""
+    roms = ["gen_first", "gen_second"][: len(build.base_windows)]
+    return [f"{_BASE}.{rom}.u_rom.word_o" for rom in roms]
 
 
 def _secret_in_the_term_issue() -> list[str]:
@@ -110,8 +120,10 @@ def _secret_in_the_datapath(build: Build) -> list[str]:
         paths += _in("gen_parallel", "a_q b_q accumulator_q")
     if build.parameters.multipliers > 1:
         paths.append("link_o")
+    if build.table_first or build.base_windows:
+        paths.append("entry")
     if build.table_first:
-        paths += ["entry", *_in("control_q.lookup.window", _FIXED_WINDOW)]
+        paths += _in("control_q.lookup.window", _FIXED_WINDOW)
         paths += _in(_HALF, "data_q unwanted_q value_q")
         paths += _in("gen_table.u_dense", "sums_q image_o")
     return paths
@@ -172,6 +184,7 @@ def kept_by_the_engine(build: Build) -> list[str]:
         # The sequencer's proof shows that these are back at their first values.
         *_in("u_scalars.u_feeder", "index_q"),
         *_in_each_fap(build, _register_file(build)),
+        *_base_rom_outputs(build),
     ]
     if Command.ROWS in build.commands:
         paths.append("u_scalars.gen_converter.gen_rows.from_rows_q")

@@ -10,12 +10,11 @@ from kleinian_microcode import isa
 from kleinian_microcode.compiler import compile_build
 from kleinian_microcode.machine import TABLE_BANKS
 from kleinian_model import datapath
-from kleinian_model.commands import ScalarMode
 from kleinian_model.profiles import FAP_PROFILES, Build, make_build
 from kleinian_testing.state import registers
 
 from . import exemptions
-from .control_graph import ControlGraph
+from .control_graph import ControlGraph, scalars_as_bits
 from .generated import agreement, erased, write_module
 from .sby import FORMAL, INDUCTION, ROMS_AS_LOGIC, prove
 from .witness import reach_covers
@@ -46,7 +45,7 @@ def test_sequencer(tmp_path: Path, engine: str) -> None:
     constants = [
         sv.array("RomImage", isa.word_width(rom.sizes), image),
         sv.array("ScalarCounts", 2, [len(modes) for modes in scalars]),
-        sv.array("TakesBits", 1, [ScalarMode.BITS in modes for modes in scalars]),
+        sv.array("TakesBits", 2, [scalars_as_bits(modes) for modes in scalars]),
         sv.array("ConstantTime", 1, [code in secret for code in range(16)]),
         *ControlGraph(rom).declarations(),
     ]

@@ -9,6 +9,7 @@ from pathlib import Path
 from kleinian_model.profiles import Build
 
 from .packages import (
+    base_package,
     config_package,
     converter_package,
     field_package,
@@ -30,7 +31,7 @@ def converter_sources(build: Build, directory: Path) -> list[Path]:
 
 def engine_sources(build: Build, directory: Path) -> list[Path]:
     """kln_engine."""
-    writers = (config_package, field_package, converter_package, microcode_package)
+    writers = (config_package, field_package, converter_package, microcode_package, base_package)
     generated = [path for writer in writers for path in writer.write(build, directory)]
     return generated + _written("prim", "field", "converter", "fap", "control")
 

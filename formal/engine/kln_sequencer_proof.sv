@@ -41,17 +41,20 @@ module kln_sequencer_proof
   assign {flush, start, clearing} = {u.dut.flush, u.dut.u_sequencer.start_i, u.dut.clear_q};
   assign {running, valid, issue} = {u.dut.running, u.dut.u_sequencer.valid_q, u.dut.offered};
 
-  logic open, waiting, last_waits, asks_for_bit, takes_last_bit;
+  logic open, waiting, last_waits, gathering, asks_for_bit, takes_last_bit;
+  assign gathering = u.dut.u_scalars.gathering;
   assign open = u.dut.u_scalars.u_issue.open_q;
   assign waiting = u.dut.u_scalars.u_issue.waiting_o;
   assign last_waits = waiting && u.dut.u_scalars.u_issue.head_q.last;
-  assign asks_for_bit = u.dut.u_scalars.u_feeder.ready_i;
-  assign takes_last_bit = u.dut.u_scalars.u_feeder.take && u.dut.u_scalars.u_feeder.term_o.last;
+  assign asks_for_bit = u.dut.u_scalars.u_feeder.ready_i || gathering;
+  assign takes_last_bit = u.dut.u_scalars.u_feeder.take && u.dut.u_scalars.u_feeder.term_o.last ||
+      u.dut.u_scalars.gathered;
 
   // ---- The request, as the outside sees it
 
   logic [1:0] owed_q;  // scalars
-  logic takes_bits_q, constant_time_q, unanswered_q;
+  logic [1:0] takes_bits_q;  // for each, the lowest for the last
+  logic constant_time_q, unanswered_q;
 
   always_ff @(posedge clk_i) begin
     if (takes_last_bit || takes_last_term) owed_q <= owed_q - 1'b1;
@@ -112,6 +115,15 @@ module kln_sequencer_proof
     assign windows_open = 1'b0;
   end
 
+  logic [Words-1:0] words_wanted;
+
+  if (kln_base_pkg::HasBaseTable) begin : gen_register
+    assign words_wanted = u.dut.u_scalars.gen_register.u_register.wanted_q;
+    always_comb if (started) cover (u.dut.u_scalars.gathered && constant_time_q);
+  end else begin : gen_no_register
+    assign words_wanted = '0;
+  end
+
   always_comb begin
     if (started) begin
       assert (number_q < NodeCount && running == (number_q != 0));
@@ -136,8 +148,12 @@ module kln_sequencer_proof
         assert ((open || waiting) == (node.last_term == ToCome));
         for (int i = 0; i < Stages; i++) assert (u.dut.term_last[i] == (node.last_term == i));
       end
-      if (node.feed != FeedNone) assert (u.dut.u_scalars.from_bits == (node.feed == FeedBits));
-      if (owed_q != 0) assert (node.takes_bits == takes_bits_q);
+      if (node.feed != FeedNone)
+        assert (u.dut.u_scalars.from_bits == (node.feed inside {FeedBits, FeedRegister}));
+      assert (gathering == (node.feed == FeedRegister && open));
+      assert (gathering == (words_wanted != 0) && (words_wanted & words_wanted - 1'b1) == 0);
+      if (gathering) assert (!waiting);
+      assert (((2'(node.takes_bits) ^ takes_bits_q) & ~(2'b11 << owed_q)) == 2'b00);
       if (running) assert (node.constant_time == constant_time_q);
       assert (owed_q == node.unopened + windows_open +
           (node.feed == FeedRows ? uncollected : open && valid));
@@ -149,6 +165,7 @@ module kln_sequencer_proof
   typedef struct packed {
     logic [7:0] openings;
     logic open;
+    logic [Words-1:0] words_wanted;
     logic [15:0] rows_left, bits_left;
     logic waiting;
     logic [15:0] gap_left;
@@ -165,6 +182,7 @@ module kln_sequencer_proof
   assign measure = '{
           openings: node.openings,
           open: open,
+          words_wanted: words_wanted,
           rows_left: rows_left,
           bits_left: u.dut.u_scalars.u_feeder.index_q,
           waiting: waiting,
@@ -200,8 +218,8 @@ module kln_sequencer_proof
       if (clearing) assert (!valid);
       assert (unanswered_q == (u.dut.result.valid || running && !u.dut.wiping));
 
-      if (asks_for_bit && !clearing) assert (owed_q != 0 && takes_bits_q);
-      if (asks_for_term && !clearing) assert (owed_q != 0 && !takes_bits_q);
+      if (asks_for_bit && !clearing) assert (owed_q != 0 && takes_bits_q[owed_q==2]);
+      if (asks_for_term && !clearing) assert (owed_q != 0 && !takes_bits_q[owed_q==2]);
       if (clearing) assert (!asks_for_bit && !asks_for_term);
       if (!running) assert (owed_q == 0);
       if (opened_q) begin

@@ -7,6 +7,8 @@ undefined: it may flow through registers, but never into a test or a result.
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from kleinian_model.base_table import window_points
+
 from .compiler import Rom
 from .compiler.flow import Register
 from .compiler.operations import Units
@@ -94,7 +96,17 @@ class Datapath:
         """Of the sum of this cycle, whose addends were read in the one before."""
         self.images[self.cycle - 1 + IMAGE_LATENCY] = image
 
+    def _base_entry(self, step: int, column: Column) -> int:
+        build = self.machine.build
+        window = build.base_windows[self.number][step]
+        index, negative = window.digit(self.around.terms.whole_scalar)
+        x, y = window_points(build.curve, build.scalar_bits, window)[index]
+        u = self.field.square(x) ^ y ^ x * negative
+        return {Column.X: x, Column.U: u, Column.V: u ^ x}[column]
+
     def _entry(self, table: Table, step: int, column: Column) -> Element:
+        if table is Table.BASE:
+            return self._base_entry(step, column)
         window = self.around.terms.window(step, self.number, self.around.refused)
 
         def cell(stored: Column) -> Element:

@@ -90,7 +90,8 @@ class Value:
             return other if self.is_constant(0) else self
         if self.kind is other.kind is Kind.ENTRY:
             table, step, _ = self.detail
-            if {self.detail, other.detail} == {(table, step, Column.U), (table, step, Column.T)}:
+            t = Column.X if table is Table.BASE else Column.T  # an affine point's T is its X
+            if {self.detail, other.detail} == {(table, step, Column.U), (table, step, t)}:
                 return self.block.entry(table, step, Column.V)
         return self.block.node(Kind.ADD, (self, other))
 

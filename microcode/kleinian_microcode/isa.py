@@ -106,6 +106,7 @@ class Terms(IntEnum):
     NEXT_SPACED = 4  # issues an empty term between two that share a bucket
     OPEN_ROW = 5
     OPEN_WINDOWS = 6
+    OPEN_BASE = 7  # for the table for G; its one term says that the whole scalar is there
 
 
 class Counter(IntEnum):

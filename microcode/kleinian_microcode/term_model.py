@@ -31,6 +31,7 @@ class TermIssue:
         self.ready_at = 0
         self.row = -1
         self.windows: list[Term] = []
+        self.whole_scalar = 0  # in kln_scalar_register
 
     @property
     def more_rows(self) -> bool:
@@ -49,7 +50,14 @@ class TermIssue:
             self.stages.extend([Issued()] * STAGES)
             self.last_bit = False
             self.ready_at = cycle + (ROW_LATENCY if order is Terms.OPEN_ROW else OPEN_LATENCY)
-            self.pending = deque(self._bits() if order is Terms.OPEN_BITS else self._terms(order))
+            if order is Terms.OPEN_BASE:
+                self.whole_scalar, _ = self.scalars.popleft()
+                self.ready_at += self.machine.build.words - 1
+                self.pending = deque([Issued(valid=True, last=True)])
+            elif order is Terms.OPEN_BITS:
+                self.pending = deque(self._bits())
+            else:
+                self.pending = deque(self._terms(order))
 
     def window(self, step: int, multiplier: int, refused: bool) -> Term:
         index = step * self.machine.multipliers + multiplier

@@ -21,6 +21,7 @@ def random_overrides(m, rng):
         "width": [rng.randint(2, 6), rng.randint(2, 12)],
         "max_b": range(8),
         "multipliers": [1, 1, 2],
+        "base_window": [0, *range(2, 11)],
         "cores": range(1, 5),
         "keys": [0],
         "queue": range(1, 9),

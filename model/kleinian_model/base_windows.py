@@ -8,6 +8,12 @@ up, and has an entry for each t. No carry runs between windows, and no scalar is
 
 from typing import NamedTuple
 
+from .curve import Curve
+
+MAX_WINDOW = 10
+
+_PART_RAMS = 208  # block RAMs in an ECP5-85F
+_KEY_SLOT_RAMS = 24  # kept free in every build, so that adding slots changes nothing else
 _RAM_BITS = 18 * 1024  # of an ECP5's block RAM
 _RAM_DEPTHS = (2048, 1024, 512)  # the shapes that use all of those bits
 _MOST_ABREAST = 3  # each costs 2m flip-flops, and LUTs to add them
@@ -71,3 +77,19 @@ def layout(m: int, tables: list[list[Window]]) -> Layout:
 
     deepest, *others = map(of_depth, _RAM_DEPTHS)
     return min([deepest, *(shape for shape in others if shape.abreast <= _MOST_ABREAST)])
+
+
+def usual_window(curve: Curve, tables: int, cores: int) -> int:
+    """The widest window with which all the engines fit an ECP5-85F, or 0 if none is worth having.
+
+    Past 8 bits, or 9 with two multipliers, a bit saves a twentieth of kG for twice the block RAM.
+    """
+    if curve.m < 32:
+        return 3  # so that a toy curve has enough windows to test
+    rest_of_engine = curve.m // 4 + 8
+    spare = (_PART_RAMS - _KEY_SLOT_RAMS) // cores - rest_of_engine
+    for widest in range(7 + tables, 4, -1):
+        windows = deal_windows(8 * curve.field.byte_length, widest, tables)
+        if layout(curve.m, windows).block_rams <= spare:
+            return widest
+    return 0

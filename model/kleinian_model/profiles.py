@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from .base_windows import Window
+from .base_windows import MAX_WINDOW, Window, deal_windows, usual_window
 from .commands import Builds, Command, ScalarMode
 from .curve import Curve
 from .curves import CURVES, curve_by_name
@@ -43,6 +43,7 @@ class Parameters:
     cores: int = 1  # engines behind that queue
     keys: int = 0  # key slots; with any, the core signs and agrees on keys by itself
     multipliers: int = 1  # in each engine, all at work on its one request
+    base_window: int = 0  # the most bits of k that an entry of the table for G covers; 0 for none
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ class Build:
     def name(self) -> str:
         """Such as sect163k1-fast, or sect163k1-paper-max_b=2 with an override."""
         default = _defaults(self.curve, self.profile)
+        usual = _usual_base_window(self.curve, self.profile, self.parameters)
+        default = replace(default, base_window=usual)
         changed = [
             f"{field.name}={getattr(self.parameters, field.name)}"
             for field in fields(Parameters)
@@ -96,8 +99,9 @@ class Build:
 
     @property
     def base_windows(self) -> list[list[Window]]:
-        """The windows of each table for G."""
-        return []
+        """Each multiplier's windows in the table for G; none without that table."""
+        p = self.parameters
+        return deal_windows(self.scalar_bits, p.base_window, p.multipliers) if p.base_window else []
 
     @property
     def commands(self) -> dict[Command, tuple[ScalarMode, ...]]:
@@ -169,7 +173,13 @@ def make_build(
     if "queue" not in overrides:
         parameters = replace(parameters, queue=parameters.queue * parameters.cores)
     _check(curve, parameters)
+    if "base_window" not in overrides:
+        parameters = replace(parameters, base_window=_usual_base_window(curve, profile, parameters))
     return Build(curve, profile, parameters)
+
+
+def _usual_base_window(curve: Curve, profile: str, p: Parameters) -> int:
+    return usual_window(curve, p.multipliers, p.cores) if profile in ("fast", "dual") else 0
 
 
 def _multiplies_each_cycle(curve: Curve, p: Parameters) -> bool:
@@ -220,6 +230,8 @@ def _check(curve: Curve, p: Parameters) -> None:
     within("depth", 4, 7)
     within("keys", 0, 0)
     within("multipliers", 1, 2)
+    if p.base_window:
+        within("base_window", 2, min(MAX_WINDOW, curve.m // 2))
     if p.datapath == "stream":
         within("cores", 1, 7)  # the register map has eight bits for the depth of the queue
         within("queue", 1, STREAM_PLACES * p.cores)

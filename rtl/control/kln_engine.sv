@@ -1,6 +1,7 @@
 // Runs one request at a time, and converts the scalars of later ones ahead. kln_engine_pkg describes
 // its interface, and docs/architecture.md its parts.
 module kln_engine
+  import kln_base_pkg::HasBaseTable;
   import kln_config_pkg::*;
   import kln_engine_pkg::*;
   import kln_fap_pkg::*;
@@ -18,6 +19,7 @@ module kln_engine
   window_t [Multipliers-1:0] windows;
   control_t control;
   logic [Stages-1:0] term_last;
+  logic [ScalarBits-1:0] scalar;
   logic [M-1:0] fetched, tap, link, base_entry[Multipliers];
   logic flush, running, wiping, terms_wiping, offered, issue, ends, word_ready, request_ready;
   logic term_waiting, last_bit, more_rows, late, flag, refused, out_of_range, rom_empty;
@@ -129,10 +131,28 @@ module kln_engine
       .last_bit_o   (last_bit),
       .more_rows_o  (more_rows),
       .windows_o    (windows),
-      .late_o       (late)
+      .late_o       (late),
+      .scalar_o     (scalar)
   );
 
-  assign base_entry = '{default: '0};
+  if (HasBaseTable) begin : gen_base
+    for (genvar i = 0; i < Multipliers; i++) begin : gen_share
+      kln_base_table #(
+          .Share(i)
+      ) u_table (
+          .clk_i,
+          .lookup_i(issue && instruction.lookup == TableBase),
+          .step_i  (instruction.step),
+          .column_i(instruction.column),
+          .scalar_i(scalar),
+          .entry_o (base_entry[i])
+      );
+    end
+  end else begin : gen_no_base
+    logic unused_scalar;
+    assign unused_scalar = ^scalar;
+    assign base_entry = '{default: '0};
+  end
 
   kln_decoder u_decoder (
       .instruction_i(instruction),

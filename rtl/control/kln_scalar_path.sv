@@ -1,6 +1,8 @@
 // From a scalar's words to the terms in flight: through the bit feeder, the converter, or the
-// converter and the row store, whichever the program opens. Fixed windows go to a store instead.
+// converter and the row store, whichever the program opens. Fixed windows go to a store instead,
+// and a scalar for the table for G to a register.
 module kln_scalar_path
+  import kln_base_pkg::HasBaseTable;
   import kln_config_pkg::*;
   import kln_converter_pkg::term_t;
   import kln_fap_pkg::*;
@@ -33,7 +35,8 @@ module kln_scalar_path
     output logic                           last_bit_o,
     output logic                           more_rows_o,
     output window_t      [Multipliers-1:0] windows_o,
-    output logic                           late_o
+    output logic                           late_o,
+    output logic         [ ScalarBits-1:0] scalar_o
 );
   terms_e order;
   assign order = issue_i ? instruction_i.terms : TermsNone;
@@ -42,13 +45,16 @@ module kln_scalar_path
   assign waiting_o = term_waiting || windows_waiting;
 
   logic opens, as_bits, from_bits_q, ready;
-  assign opens   = order inside {TermsOpenBits, TermsOpenExpansion, TermsOpenRow};
+  assign opens   = order inside {TermsOpenBits, TermsOpenExpansion, TermsOpenRow, TermsOpenBase};
   assign as_bits = !HasConverter || mode_i == ScalarModeBits;
-  always_ff @(posedge clk_i) if (opens) from_bits_q <= !HasConverter || order == TermsOpenBits;
+  always_ff @(posedge clk_i) begin
+    if (opens) from_bits_q <= !HasConverter || order inside {TermsOpenBits, TermsOpenBase};
+  end
 
   logic bit_valid, bit_word_ready, expanded_valid, converter_ready;
   term_t bit_term, expanded_term;
-  assign word_ready_o = as_bits ? bit_word_ready : converter_ready;
+  logic gathering, gathered;
+  assign word_ready_o = as_bits ? bit_word_ready || gathering : converter_ready;
 
   kln_bit_feeder u_feeder (
       .clk_i,
@@ -57,9 +63,30 @@ module kln_scalar_path
       .word_ready_o(bit_word_ready),
       .word_i,
       .valid_o     (bit_valid),
-      .ready_i     (ready && from_bits_q),
+      .ready_i     (ready && from_bits_q && !gathering),
       .term_o      (bit_term)
   );
+
+  if (HasBaseTable) begin : gen_register
+    kln_scalar_register u_register (
+        .clk_i,
+        .clear_i     (clear_i || flush_i),
+        .open_i      (order == TermsOpenBase),
+        .word_valid_i(word_valid_i && as_bits),
+        .word_ready_o(gathering),
+        .word_i,
+        .completes_o (gathered),
+        .scalar_o
+    );
+  end else begin : gen_no_register
+    assign {gathering, gathered, scalar_o} = '0;
+  end
+
+  // A scalar that the register gathers makes one term, for which the program can wait.
+  logic  plain_valid;
+  term_t plain_term;
+  assign plain_valid = gathering ? gathered : bit_valid;
+  assign plain_term  = gathering ? term_t'{last: 1'b1, default: '0} : bit_term;
 
   if (HasConverter) begin : gen_converter
     logic busy, term_valid, term_ready;
@@ -149,9 +176,9 @@ module kln_scalar_path
       .next_i(order inside {TermsNext, TermsNextSpaced}),
       .spaced_i(Parallel && order == TermsNextSpaced),
       .refused_i,
-      .valid_i(from_bits ? bit_valid : expanded_valid),
+      .valid_i(from_bits ? plain_valid : expanded_valid),
       .ready_o(ready),
-      .term_i(from_bits ? bit_term : expanded_term),
+      .term_i(from_bits ? plain_term : expanded_term),
       .waiting_o(term_waiting),
       .stages_o,
       .last_bit_o

@@ -266,7 +266,7 @@ async def a_late_window_makes_the_additions_run_again_and_once_only(dut):
 async def constant_time_programs_take_one_path(dut):
     engine = await Engine(dut).start()
     build = engine.build
-    for command in {Command.LADDER, Command.REGULAR} & build.commands.keys():
+    for command in (command for command in build.commands if command.row.secret):
         requests = [make_request(command, [k], build.curve.generator) for k in edge_scalars(build)]
         requests += [random_request(build, command, engine.random) for _ in range(3)]
         paths = set()
@@ -308,6 +308,8 @@ def run(tmp_path, build, tests=None, runs=2, skip=()):
         ("toy19", "fast", {"recoder": "fixed", "multipliers": 2}),
         ("toy13", "paper", {}),
         ("toy11", "small", {}),
+        pytest.param("toy11", "small", {"base_window": 5}, marks=pytest.mark.slow),
+        pytest.param("toy13", "paper", {"base_window": 4}, marks=pytest.mark.slow),
         pytest.param("toy19", "small", {"recoder": "window"}, marks=pytest.mark.slow),
         pytest.param("toy19", "fast", {"recoder": "block", "digit": 7}, marks=pytest.mark.slow),
         pytest.param("toy17", "paper", {"datapath": "parallel"}, marks=pytest.mark.slow),

@@ -4,7 +4,7 @@ from kleinian_model.commands import Command
 
 from ..formula import Code
 from ..machine import Machine
-from . import common, kleinian, ladder, points, rows, table_first
+from . import base, common, kleinian, ladder, points, rows, table_first
 from .common import WIPE
 
 __all__ = ["WIPE", "write_programs"]
@@ -24,4 +24,6 @@ def write_programs(machine: Machine) -> Code:
         ladder.write_double_multiplication(code)
     if Command.ROWS in commands:
         rows.write(code)
+    if Command.BASE_MUL in commands:
+        base.write(code)
     return code

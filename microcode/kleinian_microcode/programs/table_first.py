@@ -79,11 +79,16 @@ def sum_of_windows(machine: Machine, block: Block, table: Table, addend: Quartic
     return total
 
 
+def join_shares(machine: Machine, share: Quartic) -> Quartic:
+    """The sum of the multipliers' shares, in the first one's datapath."""
+    if machine.multipliers == 1:
+        return share
+    return group.add(machine.curve, share, Quartic(*map(Value.of_second, share)))
+
+
 def conclude(machine: Machine, block: Block, share: Quartic) -> None:
-    """Ends the request with the sum of the multipliers' shares."""
-    if machine.multipliers > 1:
-        share = group.add(machine.curve, share, Quartic(*map(Value.of_second, share)))
-    total = group.from_quartic(share)
+    """Ends the request with that sum."""
+    total = group.from_quartic(join_shares(machine, share))
     block.phase = "inversion"
     release(machine, block, total, *inverse_factors(machine, total.Z))
 
