@@ -19,6 +19,7 @@ class Lowered:
     incoming: list[Datum]  # the variables that the block reads
     flag_test: tuple[Operation, int] | None  # the last one, and when its flag is valid
     rerun: Operation | None  # the branch back to the block's start, if a window was late
+    sweeps: bool  # a Frobenius unit holds a variable when the block ends
 
 
 class Lowering:
@@ -57,7 +58,8 @@ class Lowering:
         for variable, value in self.block.assigned.items():
             self._assign(variable, self._datum(value))
         rerun = self._rerun_if_late() if self.block.takes_windows else None
-        return Lowered(self.operations, self.incoming, self.flag_test, rerun)
+        sweeps = any(v.sweep is not None for v in self.placement.live_out[self.block])
+        return Lowered(self.operations, self.incoming, self.flag_test, rerun, sweeps)
 
     def _fuses_with_user(self, node: Value) -> bool:
         users = self.users[node]

@@ -5,7 +5,7 @@ The kernel is the whole loop: it fills and drains with empty terms, whose writes
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count, product
+from itertools import count, islice, product
 
 from ..isa import STAGES, Source
 from ..machine import Machine
@@ -15,6 +15,7 @@ from .operations import Operation
 from .schedule import Schedule
 
 _SEARCH_LIMIT = 500  # placements tried for one interval
+_PLENTY = 6  # free starts, beyond which an operation counts as easy to place
 _SHORTEST_PASS = 4  # the cycles that it takes to have the next term ready
 _UNBOUNDED = -(1 << 30)
 
@@ -36,10 +37,11 @@ def schedule_loop(
     # Keeping terms of one bucket apart doubles the time a pass may take, for an empty term
     # each time that two meet.
     options = [(1.0, False)] + [(1 + 1 / max(machine.buckets, 1), True)] * may_space
-    # Only a bank drops an empty term's writes. So if the loop loads a Frobenius unit, the passes
-    # that fill the pipeline would overwrite what that unit holds, and none may overlap.
+    # Only a bank drops an empty term's writes. So if the loop loads a Frobenius unit that holds a
+    # variable, the passes that fill the pipeline would overwrite it, and none may overlap.
     settings = (setting for operation in lowered.operations for setting in operation.settings)
-    most_stages = 1 if any("load" in setting.values for setting in settings) else STAGES
+    loads = any("load" in setting.values for setting in settings)
+    most_stages = 1 if loads and lowered.sweeps else STAGES
     shortest = max(*load.values(), _SHORTEST_PASS)
     intervals = range(shortest, limit, 1 + shortest // 16)
     for cost, interval, spaced in sorted((i * f, i, s) for i in intervals for f, s in options):
@@ -68,15 +70,20 @@ def _lags(lowered: Lowered, interval: int, stages: int, spaced: bool) -> Lags | 
         return 2 * interval if spaced and home and home.indexed else interval
 
     written = {d.home: d for op in index for d in op.results if d.home}
+    first_in_unit = {
+        d.number: index[op] for op in reversed(index) for d in op.results if not d.banked
+    }
     for operation, i in index.items():
         require(0, i, 0)
         require(i, 0, operation.duration - stages * interval)
         for other, lag in operation.predecessors():
             require(index[other], i, lag)
         for offset, _, datum, _ in operation.reads:
-            if datum.producer:  # read before the next pass overwrites it
-                lasts = 1 if datum.source is Source.FROBENIUS else datum.ready
-                require(i, index[datum.producer], offset - lasts - period(datum.home))
+            # A value is read before the next pass overwrites it.
+            if datum.producer and datum.source is Source.FROBENIUS:
+                require(i, first_in_unit[datum.number], offset - 1 - interval)
+            elif datum.producer:
+                require(i, index[datum.producer], offset - datum.ready - period(datum.home))
             elif datum.home and (new := written.get(datum.home)) and new.producer:
                 require(index[new.producer], i, new.ready + 1 - offset - period(datum.home))
 
@@ -86,18 +93,24 @@ def _lags(lowered: Lowered, interval: int, stages: int, spaced: bool) -> Lags | 
 
 
 def _search(operations: list[Operation], lags: Lags, interval: int) -> dict[Operation, int] | None:
+    """Depth first. The operation with the fewest free starts goes next, as early as it can."""
     tried = count()
 
     def extend(windows: dict[int, tuple[int, int]], busy: Busy) -> dict[int, int] | None:
         if not windows:
             return {}
-        i = min(windows, key=lambda i: windows[i][1] - windows[i][0])
-        for start in _free_starts(operations[i - 1], *windows[i], busy, interval):
+
+        def starts(i: int) -> Iterator[int]:
+            return _free_starts(operations[i - 1], *windows[i], busy, interval)
+
+        first = {i: list(islice(starts(i), _PLENTY)) for i in windows}
+        i = min(windows, key=lambda i: (len(first[i]), windows[i][1] - windows[i][0]))
+        for start in starts(i):
             if next(tried) > _SEARCH_LIMIT:
                 return None
             narrowed = {
-                j: (max(low, start + lags[i][j]), min(high, start - lags[j][i]))
-                for j, (low, high) in windows.items()
+                j: (max(first[j][0], start + lags[i][j]), min(high, start - lags[j][i]))
+                for j, (_, high) in windows.items()
                 if j != i
             }
             occupied = _occupy(operations[i - 1], start, busy, interval)
