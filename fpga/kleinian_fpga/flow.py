@@ -22,7 +22,14 @@ MARGIN = 0.03
 
 # To save area, ABC lets every path grow as deep as the deepest that it sees. These modules are
 # mapped apart, so that each is held to its own depth.
-_MAPPED_APART = ("kln_multiplier", "kln_frobenius", "kln_fap", "kln_converter", "kln_stream_engine")
+_MAPPED_APART = (
+    "kln_multiplier",
+    "kln_frobenius",
+    "kln_fap",
+    "kln_operand_mux",
+    "kln_converter",
+    "kln_stream_engine",
+)
 FLATTEN = ("setattr -mod -unset keep_hierarchy", "flatten", "delete t:$scopeinfo", "opt_clean")
 
 

@@ -47,29 +47,23 @@ module kln_fap
   end
 
   for (genvar i = 0; i < Ports; i++) begin : gen_port
-    port_control_t control;
-    logic [M-1:0] constant;
-    logic [Sources-1:0] select;
-    assign control = control_q.ports[i];
-    assign select = control.select & PortSources[i];
-    assign address[i] = Parallel ? control.address : control_i.ports[i].address;
+    assign address[i] = Parallel ? control_q.ports[i].address : control_i.ports[i].address;
 
-    always_comb begin
-      constant = Constants[0];
-      for (int c = 1; c < ConstantCount; c++) begin
-        if (int'(control.address) % 2 ** $clog2(ConstantCount) == c) constant = Constants[c];
-      end
-    end
-
-    assign port[i] = stored[0][i] & {M{select[SourceBank0]}} |
-        stored[Banks-1][i] & {M{select[SourceBank1]}} |
-        product & {M{select[SourceProduct]}} |
-        sum & {M{select[SourceSum]}} |
-        image & {M{select[SourceImage]}} |
-        entry & {M{select[SourceEntry]}} |
-        frobenius[PortUnits[i]] & {M{select[SourceFrobenius]}} |
-        operand_i & {M{select[SourceOperand]}} |
-        constant & {M{select[SourceConstant]}};
+    kln_operand_mux #(
+        .Wired(PortSources[i])
+    ) u_mux (
+        .select_i   (control_q.ports[i].select),
+        .address_i  (control_q.ports[i].address),
+        .bank0_i    (stored[0][i]),
+        .bank1_i    (stored[Banks-1][i]),
+        .product_i  (product),
+        .sum_i      (sum),
+        .image_i    (image),
+        .entry_i    (entry),
+        .frobenius_i(frobenius[PortUnits[i]]),
+        .operand_i,
+        .value_o    (port[i])
+    );
   end
 
   // A multiplier's pipeline needs the clear for several cycles, so it lasts until the next product.
