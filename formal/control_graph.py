@@ -27,6 +27,7 @@ class Feed(IntEnum):
     CONVERTER = 2
     ROWS = 3
     REGISTER = 4  # one term, once the whole scalar is there
+    DIGITS = 5
 
 
 class Store(IntEnum):
@@ -43,6 +44,7 @@ _OPENS = {
     Terms.OPEN_EXPANSION: Feed.CONVERTER,
     Terms.OPEN_ROW: Feed.ROWS,
     Terms.OPEN_BASE: Feed.REGISTER,
+    Terms.OPEN_DIGITS: Feed.DIGITS,
     Terms.OPEN_WINDOWS: Feed.NONE,  # they pass the term issue by
 }
 

@@ -86,8 +86,10 @@ def _secret_in_the_engine(build: Build) -> list[str]:
     ]
     if build.table_first:
         paths += _in(f"{_WINDOWS}.windows_q", _FIXED_WINDOW)
+    if build.base_windows or build.has_digits:
+        paths.append("u_scalars.gen_register.u_register.gen_word.word_q")
     if build.base_windows:
-        paths += ["u_scalars.gen_register.u_register.gen_word.word_q", *_base_rom_outputs(build)]
+        paths += _base_rom_outputs(build)
         paths += _in(_BASE, "digit_q.negative digit_q.entry wanted_q.u wanted_q.x kept_q entry_o")
     if Command.ROWS in build.commands:
         paths += _in(f"{_ROWS}.gen_row", "count_q u_ram.words u_ram.fetched_q")

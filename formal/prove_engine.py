@@ -22,17 +22,18 @@ from .witness import reach_covers
 HERE = FORMAL / "engine"
 
 
-# Every shape of engine: a profile, and what is set beside it.
-ENGINES: dict[str, tuple[str, dict[str, str | int]]] = {
-    **{profile: (profile, {}) for profile in FAP_PROFILES},
-    "dual": ("fast", {"recoder": "fixed", "multipliers": 2}),
+# Every shape of engine: a curve, a profile, and what is set beside it.
+ENGINES: dict[str, tuple[str, str, dict[str, str | int]]] = {
+    **{profile: ("toy11", profile, {}) for profile in FAP_PROFILES},
+    "buckets": ("toy11", "fast", {"recoder": "window"}),
+    "digits": ("toy11r", "fast", {}),
 }
 every_engine = pytest.mark.parametrize("engine", ENGINES)
 
 
 def toy_build(engine: str, **more: int) -> Build:
-    profile, overrides = ENGINES[engine]
-    return make_build("toy11", profile, overrides | more)
+    curve, profile, overrides = ENGINES[engine]
+    return make_build(curve, profile, overrides | more)
 
 
 @every_engine

@@ -14,7 +14,7 @@ package kln_engine_proof_pkg;
   function automatic logic takes_fixed_time(instruction_t word, logic scalar_open);
     if (word.flow inside {FlowIfEmptyTerm, FlowIfMoreRows, FlowIfFlag}) return 1'b0;
     if (word.terms inside {TermsNextSpaced, TermsOpenRow}) return 1'b0;
-    if (word.terms inside {TermsOpenBits, TermsOpenExpansion, TermsOpenBase}) begin
+    if (word.terms inside {TermsOpenBits, TermsOpenExpansion, TermsOpenBase, TermsOpenDigits}) begin
       return !scalar_open && word.flow != FlowDone;
     end
     return word.flow != FlowDone || !scalar_open;

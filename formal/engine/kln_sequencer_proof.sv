@@ -117,11 +117,33 @@ module kln_sequencer_proof
 
   logic [Words-1:0] words_wanted;
 
-  if (kln_base_pkg::HasBaseTable) begin : gen_register
+  if (kln_base_pkg::HasBaseTable || HasDigits) begin : gen_register
     assign words_wanted = u.dut.u_scalars.gen_register.u_register.wanted_q;
     always_comb if (started) cover (u.dut.u_scalars.gathered && constant_time_q);
   end else begin : gen_no_register
     assign words_wanted = '0;
+  end
+
+  logic has_digit;
+  logic [15:0] digits_left;
+  assign has_digit = u.dut.u_scalars.digit_valid;
+
+  if (HasDigits) begin : gen_digits
+    logic parity;
+    logic [14:0] index;
+    assign parity = u.dut.u_scalars.gen_digits.u_digits.parity_q;
+    assign index = 15'(u.dut.u_scalars.gen_digits.u_digits.index_q);
+    assign digits_left = {parity, ~index};
+    always_comb begin
+      if (started) begin
+        assert (index < u.dut.u_scalars.gen_digits.u_digits.Digits);
+        if (!has_digit) assert (!parity);
+        if (!has_digit || parity) assert (index == 0);
+        cover (has_digit && u.dut.u_scalars.digit_term.last && constant_time_q);
+      end
+    end
+  end else begin : gen_no_digits
+    assign digits_left = '0;
   end
 
   always_comb begin
@@ -148,15 +170,18 @@ module kln_sequencer_proof
         assert ((open || waiting) == (node.last_term == ToCome));
         for (int i = 0; i < Stages; i++) assert (u.dut.term_last[i] == (node.last_term == i));
       end
-      if (node.feed != FeedNone)
-        assert (u.dut.u_scalars.from_bits == (node.feed inside {FeedBits, FeedRegister}));
-      assert (gathering == (node.feed == FeedRegister && open));
+      if (node.feed != FeedNone) begin
+        assert (u.dut.u_scalars.from_bits == !(node.feed inside {FeedConverter, FeedRows}));
+        assert (u.dut.u_scalars.from_digits == (node.feed == FeedDigits));
+      end
+      assert ((gathering || has_digit) == (node.feed inside {FeedRegister, FeedDigits} && open));
+      if (has_digit) assert (node.feed == FeedDigits && !gathering);
       assert (gathering == (words_wanted != 0) && (words_wanted & words_wanted - 1'b1) == 0);
       if (gathering) assert (!waiting);
       assert (((2'(node.takes_bits) ^ takes_bits_q) & ~(2'b11 << owed_q)) == 2'b00);
       if (running) assert (node.constant_time == constant_time_q);
       assert (owed_q == node.unopened + windows_open +
-          (node.feed == FeedRows ? uncollected : open && valid));
+          (node.feed == FeedRows ? uncollected : open && valid && !has_digit));
     end
   end
 
@@ -166,7 +191,7 @@ module kln_sequencer_proof
     logic [7:0] openings;
     logic open;
     logic [Words-1:0] words_wanted;
-    logic [15:0] rows_left, bits_left;
+    logic [15:0] rows_left, digits_left, bits_left;
     logic waiting;
     logic [15:0] gap_left;
     logic may_collide;
@@ -184,6 +209,7 @@ module kln_sequencer_proof
           open: open,
           words_wanted: words_wanted,
           rows_left: rows_left,
+          digits_left: digits_left,
           bits_left: u.dut.u_scalars.u_feeder.index_q,
           waiting: waiting,
           gap_left: u.dut.u_scalars.u_issue.head_q.a,

@@ -32,6 +32,7 @@ module kln_timing_script
     word.terms = TermsNext;
     if (running_for_q == 1) word.terms = HasConverter ? TermsOpenExpansion : TermsOpenBits;
     if (running_for_q == 1 && TableFirst) word.terms = TermsOpenWindows;
+    if (running_for_q == 1 && HasDigits) word.terms = TermsOpenDigits;
     if (&running_for_q || u.gen_copy[0].top.u_core.gen_engine[0].u_engine.wiping) begin
       word = '0;
       word.flow = FlowDone;

@@ -107,6 +107,7 @@ class Terms(IntEnum):
     OPEN_ROW = 5
     OPEN_WINDOWS = 6
     OPEN_BASE = 7  # for the table for G; its one term says that the whole scalar is there
+    OPEN_DIGITS = 8
 
 
 class Counter(IntEnum):

@@ -23,6 +23,7 @@ PRODUCT_BANK, SUM_BANK = 0, 1
 TABLE_BANKS = 2, 3  # X and T; Z and U
 _TEMPORARIES = 8  # at least, in each bank beside the buckets
 _ROW_SUM = 3  # the coordinates that the row-by-row method keeps beside its result
+_DOUBLING_SUMS = 2  # the further sums that a loop of doublings has under way
 _BANK_GRAIN = 16  # the depth of a LUT RAM
 
 
@@ -106,6 +107,8 @@ class Machine:
     @property
     def buckets(self) -> int:
         build = self.build
+        if build.has_digits:
+            return 1 << build.digit_bits - 1
         return build.parameters.max_b + 1 if build.has_converter and not build.table_first else 0
 
     @property
@@ -119,6 +122,7 @@ class Machine:
         if not self.parallel:
             return (4 * self.bucket_stride + 2 * _TEMPORARIES,)
         sums = self.bucket_stride + _ROW_SUM * (Command.ROWS in self.build.commands)
+        sums += _DOUBLING_SUMS * self.build.has_digits
         needs = (3 * self.bucket_stride + _TEMPORARIES, sums + _TEMPORARIES)
         return tuple(-(-need // _BANK_GRAIN) * _BANK_GRAIN for need in needs)
 

@@ -38,6 +38,8 @@ class Outcome:
 
 
 class Simulator:
+    cycle: int
+
     def __init__(self, rom: Rom):
         self.rom, self.machine = rom, rom.machine
         self.field = rom.machine.curve.field
@@ -88,7 +90,7 @@ class Simulator:
     ) -> None:
         self.operands = operands
         self.terms = TermIssue(self.machine, command, scalars)
-        self.cycle: int = 0
+        self.cycle = 0
         # A program may rely on nothing that the last one left, but for the buckets.
         known = {r: self.rom.rest[r] if self.machine.buckets else None for r in self.rom.rest}
         self.datapaths: list[Datapath] = [

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from kleinian_model import converter
 from kleinian_model.commands import Command, ScalarMode
+from kleinian_model.recoding.odd_digits import odd_digits
 from kleinian_model.recoding.term import Term
 
 from .isa import STAGES, Terms
@@ -54,6 +55,9 @@ class TermIssue:
                 self.whole_scalar, _ = self.scalars.popleft()
                 self.ready_at += self.machine.build.words - 1
                 self.pending = deque([Issued(valid=True, last=True)])
+            elif order is Terms.OPEN_DIGITS:
+                self.ready_at += self.machine.build.words
+                self.pending = deque(self._digits())
             elif order is Terms.OPEN_BITS:
                 self.pending = deque(self._bits())
             else:
@@ -79,6 +83,12 @@ class TermIssue:
         changes = k ^ k >> 1
         positions = reversed(range(self.machine.build.scalar_bits))
         return [Issued(True, i == 0, bool(changes >> i & 1)) for i in positions]
+
+    def _digits(self) -> list[Issued]:
+        k, _ = self.scalars.popleft()
+        build = self.machine.build
+        digits = odd_digits(k, build.scalar_bits, build.digit_bits)
+        return [Issued(not d.empty, d.last, d.negative, d.b) for d in digits]
 
     def _terms(self, order: Terms) -> list[Issued]:
         k, mode = self.scalars[0] if order is Terms.OPEN_ROW else self.scalars.popleft()

@@ -101,7 +101,7 @@ def test_a_constant_time_program_may_branch_on_what_is_public():
 
 
 def test_the_kleinian_program_cannot_pass_as_constant_time():
-    code = write_programs(Machine(make_build("toy11", "fast")))
+    code = write_programs(Machine(make_build("toy11", "fast", {"recoder": "window"})))
     code.constant_time.add(Command.KLEINIAN)
     with pytest.raises(CompileError, match="number depends on the scalar"):
         compile_code(code)
@@ -205,6 +205,9 @@ def test_the_simulator_rejects_hazards(profile, spoil, message):
         ("K-163", "fast", {"recoder": "comb"}, "recoder must be one of"),
         ("K-163", "paper", {"max_b": 8}, "max_b = 8 is outside"),
         ("B-163", "paper", {}, "recoder = block needs a Koblitz curve"),
+        ("K-163", "fast", {"recoder": "odd"}, "recoder = odd needs a random curve"),
+        ("K-163", "dual", {"digit": 82}, "multipliers = 2 needs a product in each cycle"),
+        ("K-163", "dual", {"recoder": "window"}, "multipliers = 2 needs recoder = fixed"),
         ("P-256", "fast", {}, "unknown curve"),
     ],
 )

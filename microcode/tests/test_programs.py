@@ -1,13 +1,14 @@
 """The compiled programs, in the simulator, against affine arithmetic."""
 
 import random
+from itertools import product
 
 import pytest
 from kleinian_microcode.compiler import compile_build
 from kleinian_microcode.simulator import Simulator
 from kleinian_model.commands import Command, Error
 from kleinian_model.curves import CURVES, TOY_CURVES
-from kleinian_model.profiles import make_build
+from kleinian_model.profiles import FAP_PROFILES, make_build
 from kleinian_testing.requests_of import (
     bad_points,
     edge_scalars,
@@ -16,19 +17,29 @@ from kleinian_testing.requests_of import (
     random_request,
 )
 
+
+def is_slow(curve, profile):
+    """Long programs take the compiler several seconds."""
+    if profile == "fast":
+        return curve.m > 32 and curve.nist not in ("K-163", "K-233") and curve.name != "sect163r1"
+    return curve.m > (32 if profile == "dual" else 163)
+
+
 BUILDS = [
     pytest.param(
         curve.name,
         profile,
-        marks=[pytest.mark.slow] * (curve.m > 163 and (curve.nist, profile) != ("K-233", "fast")),
+        marks=[pytest.mark.slow] * is_slow(curve, profile),
     )
     for curve in TOY_CURVES + CURVES
-    for profile in ("fast", "paper", "small")
-    if curve.is_koblitz or profile != "paper"
+    for profile in FAP_PROFILES
+    if (curve.is_koblitz or profile != "paper") and (curve.m <= 283 or profile != "dual")
 ]
 OVERRIDES = [
     *(("fast", {"width": width}) for width in (2, 4, 5, 6)),
     *(("fast", {"depth": depth}) for depth in (5, 6)),
+    *(("dual", {"width": width}) for width in (4, 5)),
+    ("fast", {"recoder": "window"}),
     ("fast", {"digit": 7}),
     ("fast", {"recoder": "block", "width": 6, "max_b": 4}),
     ("fast", {"recoder": "none"}),
@@ -65,15 +76,25 @@ def test_the_programs_fit_other_parameters(curve, profile, overrides):
         check(build, random_request(build, command, rng))
 
 
-@pytest.mark.parametrize("profile", ["fast", "paper", "small"])
-@pytest.mark.parametrize("curve", ["toy11", "toy13"])
+@pytest.mark.parametrize("width", [3, 4, 5])
+@pytest.mark.parametrize("depth", [4, 6])
+def test_the_doublings_fit_other_parameters(width, depth):
+    build, rng = make_build("toy11r", "fast", {"width": width, "depth": depth}), random.Random(2)
+    for command in [*build.commands] * 8:
+        check(build, random_request(build, command, rng))
+
+
+@pytest.mark.parametrize(
+    ("curve", "profile"), [*product(["toy11", "toy13"], FAP_PROFILES), ("toy11r", "fast")]
+)
 def test_edge_scalars_are_right_and_bad_points_are_refused(curve, profile):
     build = make_build(curve, profile)
     g = build.curve.generator
     for command, scalars in build.commands.items():
         for k in edge_scalars(build) if scalars else []:
             check(build, make_request(command, [k] * len(scalars), g, g))
-        for point, error in bad_points(build.curve) if command != Command.DECOMPRESS else []:
+        takes_point = command not in (Command.DECOMPRESS, Command.BASE_MUL)
+        for point, error in bad_points(build.curve) if takes_point else []:
             ks = [77] * len(scalars)
             assert check(build, make_request(command, ks, point, g)).error == error
             check(build, make_request(command, ks, g, point))
@@ -124,28 +145,28 @@ def test_constant_time_programs_take_one_path(command):
 
 
 @pytest.mark.parametrize("command", [Command.LADDER, Command.REGULAR])
-def test_a_secret_never_touches_a_refused_point(command):
-    build = make_build("toy13", "fast")
+@pytest.mark.parametrize("curve", ["toy13", "toy11r"])
+def test_a_secret_never_touches_a_refused_point(curve, command):
+    build = make_build(curve, "fast")
     simulator = Simulator(compile_build(build))
     for point, _ in bad_points(build.curve):
         first, second = (simulator.run(*make_request(command, [k], point)) for k in (1234, 567))
         assert first.trace == second.trace
 
 
-@pytest.mark.parametrize("command", [Command.LADDER, Command.REGULAR])
-def test_blinding_changes_the_working_values_and_not_the_result(command):
-    build = make_build("K-163", "fast")
+@pytest.mark.parametrize(
+    ("curve", "command"),
+    [("K-163", Command.LADDER), ("K-163", Command.REGULAR), ("sect163r1", Command.REGULAR)],
+)
+def test_blinding_changes_the_working_values_and_not_the_result(curve, command):
+    build = make_build(curve, "fast")
     rom, k = compile_build(build), 3**100
     stored = []
     for blind in (0, 7**50):
         outcome = check(build, make_request(command, [k], build.curve.generator, blind=blind))
-        stored.append(
-            {
-                value
-                for step in outcome.trace
-                for register, value in step.writes.items()
-                if rom.blocks[step.pc].loop and rom.words[step.pc].writes[register.bank].guarded
-            }
-        )
+        steps = [step for step in outcome.trace if rom.phases[step.pc] in ("additions", "ladder")]
+        # A loop fills and drains with passes that compute on what is left from before.
+        middle = steps[len(steps) // 8 : -len(steps) // 8]
+        stored.append({value for step in middle for value in step.writes.values()})
     assert len(stored[0]) > 100
     assert stored[0] & stored[1] <= {0}

@@ -59,7 +59,7 @@ class Builds(Enum):
     ALL = "all"
     CONVERTER = "with a converter"
     NORMAL_BASIS = "with a converter and a normal basis"
-    WINDOW = "with the window recoder"
+    WINDOW = "with the recoder window, fixed or odd"
     TABLE = "with a table for G"
 
 

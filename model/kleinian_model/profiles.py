@@ -12,15 +12,16 @@ from .curves import CURVES, curve_by_name
 # A profile's code in the register map is its place here, so a new one goes at the end.
 PROFILES = ("fast", "paper", "small", "dual", "stream")
 # Those whose engine is the field-arithmetic processor, which runs one request at a time.
-FAP_PROFILES = ("fast", "paper", "small")
+FAP_PROFILES = ("fast", "paper", "small", "dual")
 
 STREAM_PLACES = 32  # requests that each engine of `stream` holds
 
 _CHOICES = {
     "datapath": ("parallel", "serial", "stream"),
     "multiplier": ("karatsuba", "digit_serial", "massey_omura"),
-    "recoder": ("window", "fixed", "block", "none"),
+    "recoder": ("window", "fixed", "block", "odd", "none"),
 }
+_FIXED_WIDTHS = range(3, 6)
 _STREAM_COMMANDS = (
     Command.REGULAR,
     Command.ADD,
@@ -56,8 +57,11 @@ class Build:
     def name(self) -> str:
         """Such as sect163k1-fast, or sect163k1-paper-max_b=2 with an override."""
         default = _defaults(self.curve, self.profile)
-        usual = _usual_base_window(self.curve, self.profile, self.parameters)
-        default = replace(default, base_window=usual)
+        default = replace(
+            default,
+            recoder=_usual_recoder(self.curve, self.profile, self.parameters),
+            base_window=_usual_base_window(self.curve, self.profile, self.parameters),
+        )
         changed = [
             f"{field.name}={getattr(self.parameters, field.name)}"
             for field in fields(Parameters)
@@ -76,7 +80,17 @@ class Build:
 
     @property
     def has_converter(self) -> bool:
-        return self.parameters.recoder != "none"
+        return self.parameters.recoder not in ("odd", "none")
+
+    @property
+    def has_digits(self) -> bool:
+        """kP comes from doublings, and from signed odd digits that are read straight off k."""
+        return self.parameters.recoder == "odd"
+
+    @property
+    def digit_bits(self) -> int:
+        """Of k, in each such digit. They then have the range of a window's: below 2^(width - 1)."""
+        return self.parameters.width - 1
 
     @property
     def table_first(self) -> bool:
@@ -112,7 +126,7 @@ class Build:
             Builds.ALL: True,
             Builds.CONVERTER: self.has_converter,
             Builds.NORMAL_BASIS: self.has_converter and self.normal_basis,
-            Builds.WINDOW: self.parameters.recoder in ("window", "fixed"),
+            Builds.WINDOW: self.parameters.recoder in ("window", "fixed", "odd"),
             Builds.TABLE: bool(self.base_windows),
         }
         return {
@@ -132,6 +146,8 @@ def _defaults(curve: Curve, profile: str) -> Parameters:
         digits = 1 if m <= 283 else 3 if m <= 409 else 4
         recoder = "window" if curve.is_koblitz else "none"
         return Parameters("parallel", "karatsuba", -(-m // digits), recoder, width, max_b)
+    if profile == "dual":
+        return replace(_defaults(curve, "fast"), digit=m, multipliers=2)
     if profile == "paper":
         digit = min(24, -(-m // 7))
         return Parameters("serial", "massey_omura", digit, "block", 10 if m > 32 else 4, 3)
@@ -167,8 +183,13 @@ def make_build(
         usual = _defaults(curve, "paper" if changes["recoder"] == "block" else "fast")
         parameters = replace(parameters, width=usual.width, max_b=usual.max_b)
     parameters = replace(parameters, **changes)
-    windows = parameters.recoder in ("window", "fixed")
-    if windows and "max_b" not in overrides and 2 <= parameters.width <= 6:
+    if "recoder" not in overrides:
+        parameters = replace(parameters, recoder=_usual_recoder(curve, profile, parameters))
+    if (
+        parameters.recoder in ("window", "fixed")
+        and "max_b" not in overrides
+        and 2 <= parameters.width <= 6
+    ):
         parameters = replace(parameters, max_b=2 ** (parameters.width - 2) - 1)
     if "queue" not in overrides:
         parameters = replace(parameters, queue=parameters.queue * parameters.cores)
@@ -176,6 +197,19 @@ def make_build(
     if "base_window" not in overrides:
         parameters = replace(parameters, base_window=_usual_base_window(curve, profile, parameters))
     return Build(curve, profile, parameters)
+
+
+def _usual_recoder(curve: Curve, profile: str, p: Parameters) -> str:
+    """On `fast` and `dual`, the method of least latency, where the other parameters allow it.
+
+    Several engines are there for their rate, so they take the method that has the least area.
+    """
+    leanest = _defaults(curve, profile).recoder
+    if profile not in ("fast", "dual") or not _multiplies_each_cycle(curve, p):
+        return leanest
+    if p.multipliers == 1 and (p.cores > 1 or p.width not in _FIXED_WIDTHS):
+        return leanest
+    return "fixed" if curve.is_koblitz else "odd" if curve.cofactor == 2 else leanest
 
 
 def _usual_base_window(curve: Curve, profile: str, p: Parameters) -> int:
@@ -192,7 +226,7 @@ def standard_builds() -> list[Build]:
         make_build(curve, profile)
         for profile in FAP_PROFILES
         for curve in CURVES
-        if profile != "paper" or curve.is_koblitz
+        if (profile != "paper" or curve.is_koblitz) and (profile != "dual" or curve.m <= 283)
     ]
 
 
@@ -240,7 +274,7 @@ def _check(curve: Curve, p: Parameters) -> None:
         within("queue", p.cores, 8)
         if p.queue % p.cores:
             raise ValueError(f"queue = {p.queue} must be a multiple of cores = {p.cores}")
-    if p.recoder != "none" and not curve.is_koblitz:
+    if p.recoder not in ("odd", "none") and not curve.is_koblitz:
         raise ValueError(
             f"recoder = {p.recoder} needs a Koblitz curve, and {curve.name} is not one"
         )
@@ -248,14 +282,19 @@ def _check(curve: Curve, p: Parameters) -> None:
         within("width", 2, 6 if p.recoder == "window" else 5)
         if p.max_b != 2 ** (p.width - 2) - 1:
             raise ValueError(f"max_b must be {2 ** (p.width - 2) - 1} for a window of {p.width}")
-    for name, asked in ("multipliers", p.multipliers > 1), ("recoder", p.recoder == "fixed"):
+    if p.recoder == "odd":
+        within("width", 3, 5)
+        if curve.is_koblitz or curve.cofactor != 2:
+            raise ValueError(f"recoder = odd needs a random curve of cofactor 2, not {curve.name}")
+    swift = p.recoder in ("fixed", "odd")
+    for name, asked in ("multipliers", p.multipliers > 1), ("recoder", swift):
         if asked and not _multiplies_each_cycle(curve, p):
             raise ValueError(
                 f"{name} = {getattr(p, name)} needs a product in each cycle: "
                 f"datapath = parallel, multiplier = karatsuba and digit = {curve.m}"
             )
     if p.multipliers > 1 and p.recoder in ("window", "block"):
-        raise ValueError(f"multipliers = 2 needs recoder = fixed or none, not {p.recoder}")
+        raise ValueError(f"multipliers = 2 needs recoder = fixed, odd or none, not {p.recoder}")
     if p.recoder == "block":
         within("width", 2, 12)
         within("max_b", 0, 7)

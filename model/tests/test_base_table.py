@@ -59,4 +59,4 @@ def test_odd_digits_add_up_to_the_scalar(bits, width):
         parity, *digits = odd_digits(k, bits, width)
         assert len(digits) == -(-bits // width) and not any(digit.empty for digit in digits)
         values = [digit.sign * (2 * digit.b + 1) << width * i for i, digit in enumerate(digits)]
-        assert parity.sign + sum(values) == k
+        assert parity.empty and sum(values) - parity.negative == k

@@ -1,8 +1,8 @@
 // Presents a scalar as signed odd digits ±(2b + 1), lowest first, one a cycle.
 //
-// The first term takes 1 off an even k, and is empty for an odd one. The others are the digits of
-// k | 1 to the base 2^Width. Digit j is 2t + 1 - 2^Width, where t is window j of k >> 1 with a 1 on
-// top. So no carry runs between digits, and none of them is 0.
+// The first term is empty, and its sign says whether k is even. The others are the digits of k | 1
+// to the base 2^Width. Digit j is 2t + 1 - 2^Width, where t is window j of k >> 1 with a 1 on top.
+// So no carry runs between digits, and none of them is 0.
 module kln_digit_feeder
   import kln_config_pkg::*;
   import kln_converter_pkg::term_t;
@@ -34,7 +34,7 @@ module kln_digit_feeder
   always_comb begin
     term_o = '0;
     if (parity_q) begin
-      {term_o.empty, term_o.negative} = {scalar_i[0], !scalar_i[0]};
+      {term_o.empty, term_o.negative} = {1'b1, !scalar_i[0]};
     end else begin
       term_o.last = int'(index_q) == Digits - 1;
       term_o.negative = !window[Width-1];

@@ -1,6 +1,6 @@
 // From a scalar's words to the terms in flight: through the bit feeder, the converter, or the
 // converter and the row store, whichever the program opens. Fixed windows go to a store instead,
-// and a scalar for the table for G to a register.
+// and a scalar for the table for G or for the digit feeder to a register.
 module kln_scalar_path
   import kln_base_pkg::HasBaseTable;
   import kln_config_pkg::*;
@@ -44,8 +44,9 @@ module kln_scalar_path
   logic term_waiting, windows_waiting;
   assign waiting_o = term_waiting || windows_waiting;
 
-  logic opens, as_bits, from_bits_q, ready;
-  assign opens   = order inside {TermsOpenBits, TermsOpenExpansion, TermsOpenRow, TermsOpenBase};
+  logic opens, opens_register, as_bits, from_bits_q, ready;
+  assign opens_register = order inside {TermsOpenBase, TermsOpenDigits};
+  assign opens = opens_register || order inside {TermsOpenBits, TermsOpenExpansion, TermsOpenRow};
   assign as_bits = !HasConverter || mode_i == ScalarModeBits;
   always_ff @(posedge clk_i) begin
     if (opens) from_bits_q <= !HasConverter || order inside {TermsOpenBits, TermsOpenBase};
@@ -53,7 +54,7 @@ module kln_scalar_path
 
   logic bit_valid, bit_word_ready, expanded_valid, converter_ready;
   term_t bit_term, expanded_term;
-  logic gathering, gathered;
+  logic gathering, gathered, from_digits;
   assign word_ready_o = as_bits ? bit_word_ready || gathering : converter_ready;
 
   kln_bit_feeder u_feeder (
@@ -63,15 +64,15 @@ module kln_scalar_path
       .word_ready_o(bit_word_ready),
       .word_i,
       .valid_o     (bit_valid),
-      .ready_i     (ready && from_bits_q && !gathering),
+      .ready_i     (ready && from_bits_q && !gathering && !from_digits),
       .term_o      (bit_term)
   );
 
-  if (HasBaseTable) begin : gen_register
+  if (HasBaseTable || HasDigits) begin : gen_register
     kln_scalar_register u_register (
         .clk_i,
         .clear_i     (clear_i || flush_i),
-        .open_i      (order == TermsOpenBase),
+        .open_i      (opens_register),
         .word_valid_i(word_valid_i && as_bits),
         .word_ready_o(gathering),
         .word_i,
@@ -82,11 +83,39 @@ module kln_scalar_path
     assign {gathering, gathered, scalar_o} = '0;
   end
 
-  // A scalar that the register gathers makes one term, for which the program can wait.
+  logic  digit_valid;
+  term_t digit_term;
+
+  if (HasDigits) begin : gen_digits
+    always_ff @(posedge clk_i) begin
+      if (clear_i || flush_i) from_digits <= 1'b0;
+      else if (opens) from_digits <= order == TermsOpenDigits;
+    end
+
+    kln_digit_feeder #(
+        .Width($clog2(Buckets) + 1)
+    ) u_digits (
+        .clk_i,
+        .clear_i (clear_i || flush_i),
+        .start_i (gathered && from_digits),
+        .scalar_i(scalar_o),
+        .valid_o (digit_valid),
+        .ready_i (ready),
+        .term_o  (digit_term)
+    );
+  end else begin : gen_no_digits
+    assign {from_digits, digit_valid, digit_term} = '0;
+  end
+
   logic  plain_valid;
   term_t plain_term;
-  assign plain_valid = gathering ? gathered : bit_valid;
-  assign plain_term  = gathering ? term_t'{last: 1'b1, default: '0} : bit_term;
+
+  // A scalar for the table for G makes one term, for which the program can wait.
+  always_comb begin
+    if (from_digits) {plain_valid, plain_term} = {digit_valid, digit_term};
+    else if (gathering) {plain_valid, plain_term} = {gathered, term_t'{last: 1'b1, default: '0}};
+    else {plain_valid, plain_term} = {bit_valid, bit_term};
+  end
 
   if (HasConverter) begin : gen_converter
     logic busy, term_valid, term_ready;

@@ -32,7 +32,7 @@ module kln_term_issue
   issued_t issued;
 
   assign ready_o  = open_q && !waiting_o;
-  assign too_far  = Buckets > 0 && int'(head_q.a) > MaxGap;
+  assign too_far  = MaxGap > 0 && int'(head_q.a) > MaxGap;
   assign collides = spaced_i && stages_o[0].valid && stages_o[0].b == AddressBits'(head_q.b);
   assign leaves   = waiting_o && !too_far && !collides;
 

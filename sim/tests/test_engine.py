@@ -305,7 +305,9 @@ def run(tmp_path, build, tests=None, runs=2, skip=()):
     ("curve", "profile", "overrides"),
     [
         ("toy17", "fast", {}),
-        ("toy19", "fast", {"recoder": "fixed", "multipliers": 2}),
+        ("toy19", "dual", {}),
+        ("toy11r", "fast", {}),
+        pytest.param("toy17", "fast", {"recoder": "window"}, marks=pytest.mark.slow),
         ("toy13", "paper", {}),
         ("toy11", "small", {}),
         pytest.param("toy11", "small", {"base_window": 5}, marks=pytest.mark.slow),
@@ -327,6 +329,7 @@ def test_engine_on_a_toy_curve(tmp_path, curve, profile, overrides):
     [
         ("K-163", "fast", ()),
         pytest.param("K-163", "paper", ("LADDER",), marks=pytest.mark.slow),
+        pytest.param("K-163", "dual", (), marks=pytest.mark.slow),
         pytest.param("B-163", "fast", (), marks=pytest.mark.slow),
         pytest.param("K-283", "fast", (), marks=pytest.mark.slow),
     ],

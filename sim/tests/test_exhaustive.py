@@ -8,29 +8,32 @@ import sys
 import pytest
 from kleinian_builder.toolchain import ROOT
 from kleinian_model import converter
-from kleinian_model.commands import Command
-from kleinian_model.curves import TOY_CURVES
+from kleinian_model.curves import RANDOM_TOY_CURVES, TOY_CURVES
 from kleinian_model.profiles import make_build
 
-PROFILE_OF = {
-    "fast": [Command.KLEINIAN, Command.REGULAR, Command.LADDER],
-    "paper": [Command.ROWS, Command.KLEINIAN, Command.LADDER],
-    "small": [Command.LADDER],
-    "stream": [Command.REGULAR],
+METHODS = {
+    "fast": ["regular", "table", "ladder"],
+    "dual": ["regular", "table"],
+    "buckets": ["kleinian", "regular"],
+    "paper": ["rows", "kleinian", "ladder"],
+    "small": ["ladder"],
+    "stream": ["regular"],
 }
+OPTIONS = {"buckets": ["--profile", "fast", "--set", "recoder=window"]}
 RUNS = [
     pytest.param(
         curve,
         profile,
-        command.name.lower(),
-        id=f"{curve.name}-{profile}-{command.name.lower()}",
+        method,
+        id=f"{curve.name}-{profile}-{method}",
         marks=[pytest.mark.slow] * (curve.m > 13 or curve.m > 11 and profile != "fast"),
     )
-    for curve in TOY_CURVES
-    for profile, commands in PROFILE_OF.items()
-    for command in commands
+    for curve in (*TOY_CURVES, *RANDOM_TOY_CURVES)
+    for profile, methods in METHODS.items()
+    for method in methods
+    if curve.is_koblitz or profile == "fast"
     # The ladder is one program, so the two larger curves run it on one profile.
-    if curve.m <= 13 or command != Command.LADDER or profile == "fast"
+    if curve.m <= 13 or method != "ladder" or profile == "fast"
 ]
 
 
@@ -38,7 +41,8 @@ RUNS = [
 def test_every_scalar(curve, profile, method):
     scalars = range(curve.order + 2)
     command = [sys.executable, "-m", "kleinian", "mul", "--curve", curve.name, "--device", "sim"]
-    command += ["--profile", profile, "--method", method, "--batch", "-", "--json"]
+    command += OPTIONS.get(profile, ["--profile", profile])
+    command += ["--method", method, "--batch", "-", "--json"]
     command += ["--queue", "64" if profile == "stream" else "2"]
     done = subprocess.run(
         command,
@@ -60,5 +64,5 @@ def test_every_scalar(curve, profile, method):
 def test_the_toy_builds_use_every_digit(curve, profile):
     build = make_build(curve, profile)
     terms = [term for k in range(990) for term in converter.terms(build, k)]
-    assert {term.b for term in terms} == set(range(build.parameters.max_b + 1))
+    assert {term.b for term in terms} == set(range(converter.max_b(build) + 1))
     assert sum(term.b > 0 for term in terms) > len(terms) / 5

@@ -31,7 +31,7 @@ def test_a_trace_counts_each_toggle_of_each_register_once(core):
 
 
 @pytest.mark.parametrize(
-    ("method", "choice"), [("regular", "a term's sign"), ("ladder", "the ladder's bit")]
+    ("method", "choice"), [("regular", "whether a window is empty"), ("ladder", "a term's sign")]
 )
 def test_the_plain_core_fails_both_tests(core, method, choice):
     rng = random.Random(1)

@@ -20,14 +20,16 @@ from .state import Register
 METHODS = ("ladder", "regular", "kleinian")
 
 _ENGINE = "u_core.gen_engine.u_engine."
-_FAP, _LANE = f"{_ENGINE}u_fap.", "u_core.u_queue.gen_lane.u_lane."
+_FAP, _LANE = f"{_ENGINE}*u_fap.", "u_core.u_queue.gen_lane.u_lane."
 
 # A register is of the first kind that matches its name, and the last kind matches all.
 DATAPATH = {
     "register file": [f"{_FAP}gen_bank.*"],
+    "table of points": [f"{_FAP}gen_table.u_table.*", f"{_FAP}entry"],
     "multiplier": [f"{_FAP}u_multiplier.*"],
     "adder, accumulator, Frobenius": [
         f"{_FAP}gen_parallel.*",
+        f"{_FAP}gen_table.u_dense.*",
         f"{_FAP}gen_frobenius.u_unit.value_o",
         f"{_ENGINE}u_transfer.gen_converted.u_converter.*",
     ],
@@ -35,7 +37,8 @@ DATAPATH = {
 KINDS = DATAPATH | {
     "scalar store": [f"{_LANE}u_scalars.*"],
     "converter": [f"{_ENGINE}u_scalars.gen_converter.u_converter.*"],
-    "bit feeder, term issue": [f"{_ENGINE}u_scalars.*"],
+    "table for G": [f"{_ENGINE}gen_base.*", f"{_ENGINE}u_scalars.gen_register.*"],
+    "bit feeder, windows, term issue": [f"{_ENGINE}u_scalars.*"],
     "sequencer": [f"{_ENGINE}u_sequencer.*"],
     "other control": [f"{_ENGINE}*"],
     "operand and result stores": [f"{_LANE}*u_store.*"],

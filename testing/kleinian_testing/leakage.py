@@ -22,10 +22,14 @@ DATAPATH_CHOICES = {
     "a term's sign": "u_issue.stages_o.negative",
     "a term's bucket": "u_issue.stages_o.b",
     "the gap to the next term": "u_issue.stages_o.gap",
-    "the ladder's bit": "u_issue.last_bit_o",
+    "whether a window is empty": "control_q.lookup.window.valid",
+    "a window's sign": "control_q.lookup.window.negative",
+    "a window's entry": "control_q.lookup.window.entry",
+    "the ladder's bit, or the product of all signs": "u_issue.last_bit_o",
 }
 CONVERTER_CHOICES = {
     "a digit's sign, in the converter": "u_recoder.digit_q.negative",
+    "a window's sign, in the converter": "u_recoder.transition_q.negative",
 }
 
 # A choice shows while it is made and while the pipelines work on it.

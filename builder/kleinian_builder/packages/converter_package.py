@@ -22,10 +22,11 @@ _PLACEHOLDER_WIDTH = 2
 
 
 def write(build: Build, directory: Path) -> list[Path]:
+    digit_b_bits = build.digit_bits - 1 if build.has_digits else 0  # its digits travel as terms
     if not build.has_converter:
         build = make_build("toy11", "fast", {"recoder": "window", "width": _PLACEHOLDER_WIDTH})
     method = converter.recoder(build)
-    b_bits = bits_for(converter.max_b(build) + 1)
+    b_bits = max(bits_for(converter.max_b(build) + 1), digit_b_bits)
     sliding = method if isinstance(method, Window) else window(_PLACEHOLDER_WIDTH)
     fixed = automaton(method.width if isinstance(method, FixedWindows) else _PLACEHOLDER_WIDTH)
     written = [

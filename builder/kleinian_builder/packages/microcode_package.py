@@ -78,6 +78,7 @@ def _datapath(rom: Rom) -> list[str]:
         sv.array("Strides", 32, machine.strides),
         sv.integer("MaxGap", machine.max_gap),
         sv.integer("Buckets", machine.buckets),
+        sv.flag("HasDigits", build.has_digits),
         sv.flag("HasRows", Command.ROWS in build.commands),
         sv.vector("LowBitMask", m, sum(bit << i for i, bit in enumerate(low_bits))),
         sv.integer("ConstantCount", len(rom.constants)),

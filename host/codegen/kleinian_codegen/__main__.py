@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kleinian_model.curve import Curve
-from kleinian_model.curves import CURVES, TOY_CURVES, curve_by_name
+from kleinian_model.curves import CURVES, RANDOM_TOY_CURVES, TOY_CURVES, curve_by_name
 from kleinian_model.k4 import K4_149
 
 from . import backends, bench, curve_table, fields, groups, orders
@@ -52,7 +52,8 @@ def main() -> None:
     curves = sorted(arguments.curve or (*CURVES, K4_149), key=lambda curve: curve.oid is None)
     _write(arguments.directory, _sources(curves, curves) | backends.sources())
     if not arguments.curve:
-        _write(arguments.directory / "toy", _sources((*curves, *TOY_CURVES), TOY_CURVES))
+        toys = (*TOY_CURVES, *RANDOM_TOY_CURVES)
+        _write(arguments.directory / "toy", _sources((*curves, *toys), toys))
         _write(arguments.directory / "bench", bench.sources())
 
 

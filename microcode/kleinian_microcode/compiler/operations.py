@@ -129,7 +129,7 @@ class Units:
         start = first if machine.parallel else first + 1
         self._read(operation, first, self.multiplier_ports[0], Input(a))
         self._read(operation, start, self.multiplier_ports[1], Input(b))
-        operation.commutes = not machine.parallel
+        operation.commutes = not (machine.parallel or a.lookup or b.lookup)
         operation.set(first, load_factor=True)
         operation.set(start, multiply=True)
         operation.use("multiplier", first, start - first + machine.product_interval)

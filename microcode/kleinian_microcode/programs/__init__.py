@@ -4,7 +4,7 @@ from kleinian_model.commands import Command
 
 from ..formula import Code
 from ..machine import Machine
-from . import base, common, kleinian, ladder, points, rows, table_first
+from . import base, common, doublings, kleinian, ladder, points, rows, table_first
 from .common import WIPE
 
 __all__ = ["WIPE", "write_programs"]
@@ -20,6 +20,8 @@ def write_programs(machine: Machine) -> Code:
         table_first.write(code)
     elif Command.KLEINIAN in commands:
         kleinian.write(code)
+    elif machine.build.has_digits:
+        doublings.write(code)
     else:
         ladder.write_double_multiplication(code)
     if Command.ROWS in commands:

@@ -7,13 +7,14 @@ from kleinian_model.commands import Command
 from ..formula import Block, Code, Value, Variable
 from ..isa import Column, Flow, Table, Terms
 from ..machine import Machine
-from . import group, table_first
+from . import doublings, group, table_first
 from .common import (
     POINT,
     RESULT,
     SECOND_POINT,
     assign,
     blinding_factor,
+    bucket_variables,
     check_point,
     fetch_point,
     read,
@@ -96,13 +97,15 @@ def _write_with_subroutine(code: Code) -> None:
     # uG takes the place of uP in the program for uP + vQ, whose second half does the rest.
     write_checked_fetch(code, code.entry(Command.BASE_DOUBLE_MUL), opens=Terms.OPEN_BASE)
     with code.block("base_double_mul.u", "additions") as b:
-        assign(b, (*SECOND_POINT, SCALE), (*read(b, POINT), 1))
+        b[SCALE] = 1
+        if not machine.build.has_digits:
+            assign(b, SECOND_POINT, read(b, POINT))
         b.go(Flow.CALL, "base.sum")
+    if machine.build.has_digits:
+        doublings.write_sum_with_result(code, "base_double_mul.v")
+        return
     with code.block("base_double_mul.v", "additions") as b:
-        if machine.build.has_converter:
-            buckets = {bucket.name: bucket for bucket in code.buckets}
+        if machine.buckets:
             total = group.to_quartic(group.LopezDahab(*read(b, RESULT)))
-            assign(b, (buckets[f"{name}[0]"] for name in Quartic._fields), total)
-            b.go(Flow.JUMP, "double_mul.v")
-        else:
-            b.go(Flow.JUMP, "double_mul.keep")
+            assign(b, bucket_variables(code)[0], total)
+        b.go(Flow.JUMP, "double_mul.v" if machine.buckets else "double_mul.keep")

@@ -7,7 +7,7 @@ from kleinian_model.commands import Operand
 
 from ..formula import Block, Code, Value, Variable
 from ..isa import Flow, Test, Verdict
-from ..machine import PRODUCT_BANK, Machine
+from ..machine import PRODUCT_BANK, SUM_BANK, Machine
 from .arithmetic import half_trace, inverse
 from .group import Affine, LopezDahab, curve_equation
 
@@ -26,6 +26,28 @@ def read(block: Block, variables: Iterable[Variable]) -> list[Value]:
 def assign(block: Block, variables: Iterable[Variable], values: Iterable[Value | int]) -> None:
     for variable, value in zip(variables, values, strict=True):
         block[variable] = value
+
+
+def declare_buckets(code: Code) -> list[Variable]:
+    """An array for each coordinate, in the bank of the unit that makes it. At rest: infinity."""
+    machine = code.machine
+    arrays = []
+    for place, name in enumerate("ZTUX"):
+        bank = SUM_BANK if name == "X" else PRODUCT_BANK
+        base = 0 if machine.bank(bank) == SUM_BANK else place * machine.bucket_stride
+        members = tuple(
+            Variable(f"{name}[{b}]", bank, address=base + b, rest=int(name in "XU"))
+            for b in range(machine.buckets)
+        )
+        code.buckets += members
+        arrays.append(Variable(f"{name}[b]", bank, members=members))
+    return arrays[-1:] + arrays[:-1]
+
+
+def bucket_variables(code: Code) -> list[tuple[Variable, ...]]:
+    """Each bucket's X, Z, T and U."""
+    by_name = {variable.name: variable for variable in code.buckets}
+    return [tuple(by_name[f"{name}[{b}]"] for name in "XZTU") for b in range(code.machine.buckets)]
 
 
 def fetch_point(block: Block, first: Operand = Operand.PX) -> Affine:

@@ -9,7 +9,6 @@ from kleinian_model.curve import Curve
 
 from ..formula import GAP, NEGATIVE, Code, Variable
 from ..isa import Flow, Terms
-from ..machine import PRODUCT_BANK, SUM_BANK
 from . import group
 from .arithmetic import inverse
 from .common import (
@@ -17,6 +16,8 @@ from .common import (
     SECOND_POINT,
     assign,
     blinding_factor,
+    bucket_variables,
+    declare_buckets,
     read,
     release,
     write_checked_fetch,
@@ -25,22 +26,6 @@ from .common import (
 from .group import Quartic
 
 IMAGE = Variable("image.x", sweep=0), Variable("image.u", sweep=1)
-
-
-def _declare_buckets(code: Code) -> list[Variable]:
-    """An array for each coordinate, in the bank of the unit that makes it. At rest: infinity."""
-    machine = code.machine
-    arrays = []
-    for place, name in enumerate("ZTUX"):
-        bank = SUM_BANK if name == "X" else PRODUCT_BANK
-        base = 0 if machine.bank(bank) == SUM_BANK else place * machine.bucket_stride
-        members = tuple(
-            Variable(f"{name}[{b}]", bank, address=base + b, rest=int(name in "XU"))
-            for b in range(machine.buckets)
-        )
-        code.buckets += members
-        arrays.append(Variable(f"{name}[b]", bank, members=members))
-    return arrays[-1:] + arrays[:-1]
 
 
 def _join(curve: Curve, buckets: list[Quartic], lanes: int, power: int = 1) -> Quartic:
@@ -71,8 +56,8 @@ def _write_accumulation(code: Code, label: str, bucket: list[Variable], fixed_ti
 
 def write(code: Code) -> None:
     machine = code.machine
-    bucket = _declare_buckets(code)
-    buckets = list(zip(*(array.members for array in bucket), strict=True))
+    bucket = declare_buckets(code)
+    buckets = bucket_variables(code)
 
     write_checked_fetch(code, code.entry(Command.KLEINIAN), opens=Terms.OPEN_EXPANSION)
     _write_accumulation(code, "kleinian.sweep", bucket, fixed_time=False)
