@@ -9,6 +9,8 @@ from kleinian_model.profiles import make_build
 
 from .account import as_svg, as_text, take_account
 from .compiler import compile_build
+from .keys import key_program
+from .keys.listing import listing as key_listing
 from .listing import listing
 
 
@@ -30,6 +32,8 @@ def main() -> None:
         sys.exit(f"error: {error}")
     if options.goal == "listing":
         print(listing(rom), end="")
+        if build.parameters.keys:
+            print("\n" + key_listing(key_program(build)), end="")
         return
 
     methods = {command.name.lower(): command for command in build.commands}

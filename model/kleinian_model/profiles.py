@@ -8,6 +8,7 @@ from .base_windows import MAX_WINDOW, Window, deal_windows, usual_window
 from .commands import Builds, Command, ScalarMode
 from .curve import Curve
 from .curves import CURVES, curve_by_name
+from .key_commands import MOST_KEYS
 
 # A profile's code in the register map is its place here, so a new one goes at the end.
 PROFILES = ("fast", "paper", "small", "dual", "stream")
@@ -262,7 +263,11 @@ def _check(curve: Curve, p: Parameters) -> None:
         raise ValueError(f"the point checks need an odd m and a cofactor of 2 or 4: {curve.name}")
     within("digit", 1, curve.m)
     within("depth", 4, 7)
-    within("keys", 0, 0)
+    within("keys", 0, MOST_KEYS)
+    if p.keys and p.cores > 1:
+        raise ValueError(f"keys = {p.keys} needs cores = 1: one key unit serves one engine")
+    if p.keys and p.multiplier == "massey_omura":
+        raise ValueError(f"keys = {p.keys} needs a polynomial basis, as on fast, dual and small")
     within("multipliers", 1, 2)
     if p.base_window:
         within("base_window", 2, min(MAX_WINDOW, curve.m // 2))

@@ -1,0 +1,182 @@
+"""What each key command should give, from the standards' formulas and Python's own HMAC."""
+
+import hmac
+from itertools import accumulate, product, repeat
+from typing import NamedTuple
+
+from kleinian_microcode.keys.isa import Kind
+from kleinian_microcode.keys.simulator import Outcome
+from kleinian_model.commands import Error, Operand
+from kleinian_model.key_commands import Origin, Use
+
+
+class Key(NamedTuple):
+    d: int = 0
+    origin: Origin = Origin.EMPTY
+    uses: int = 0
+    locked: bool = False
+
+
+class Refused(Exception):
+    pass
+
+
+def require(condition, error):
+    if not condition:
+        raise Refused(error)
+
+
+def candidates(n, d, e, extra=b""):
+    """RFC 6979, section 3.2, with those that are out of range."""
+    bits = n.bit_length()
+    seed = d.to_bytes((bits + 7) // 8) + e.to_bytes((bits + 7) // 8) + extra
+    v, k = b"\x01" * 32, bytes(32)
+    for separator in (b"\x00", b"\x01"):
+        k = hmac.digest(k, v + separator + seed, "sha256")
+        v = hmac.digest(k, v, "sha256")
+    while True:
+        t = b""
+        while 8 * len(t) < bits:
+            v = hmac.digest(k, v, "sha256")
+            t += v
+        yield int.from_bytes(t) >> 8 * len(t) - bits
+        k = hmac.digest(k, v + b"\x00", "sha256")
+        v = hmac.digest(k, v, "sha256")
+
+
+def discarded(n, d, e):
+    return next(i for i, k in enumerate(candidates(n, d, e % n)) if 0 < k < n)
+
+
+def first_nonce_gives_zero(curve, number):
+    """A key and a digest for which "r" or "s" would be zero. On toy13 both exist."""
+    n = curve.order
+    multiples = accumulate(repeat(curve.generator, n - 1), curve.add)
+    r_of = {k: x % n for k, (x, _) in enumerate(multiples, 1)}
+    for d, e in product(range(1, n), repeat=2):
+        r = next(r_of[k] for k in candidates(n, d, e) if 0 < k < n)
+        if not (r if number == "r" else (e + r * d) % n):
+            return d, e
+    raise LookupError(f"{number} is never zero")
+
+
+def point_outcome(point):
+    return Outcome(Error.NONE, Kind.POINT, *point) if point else Outcome(kind=Kind.INFINITY)
+
+
+class Reference:
+    def __init__(self, build):
+        self.curve, self.n = build.curve, build.curve.order
+        self.slots = [Key()] * build.parameters.keys
+        self.pool = None
+
+    def run(self, request):
+        try:
+            return getattr(self, request.code.name.lower())(request)
+        except Refused as refusal:
+            return Outcome(*refusal.args)
+
+    def states(self):
+        return [key[1:] for key in self.slots]
+
+    def generate(self, request):
+        self._room(request)
+        origin = Origin.SEEDED if self.pool is None else Origin.GENERATED
+        require(origin == Origin.GENERATED or request.seeded, Error.ENTROPY)
+        d = next(k for k in candidates(self.n, 0, 0, self._fresh(request)) if 0 < k < self.n)
+        return self._install(request, d, origin)
+
+    def load(self, request):
+        self._room(request)
+        require(0 < request.u < self.n, Error.KEY)
+        return self._install(request, request.u, Origin.LOADED)
+
+    def erase(self, request):
+        require(not self.slots[request.slot].locked, Error.LOCKED)
+        self.slots[request.slot] = Key()
+        return Outcome()
+
+    def lock(self, request):
+        self._key(request.slot)
+        self.slots[request.slot] = self.slots[request.slot]._replace(locked=True)
+        return Outcome()
+
+    def public_key(self, request):
+        return point_outcome(self._times_g(self._key(request.slot)))
+
+    def sign(self, request):
+        d, e, n = self._key(request.slot, Use.SIGN), self._digest(request), self.n
+        for k in candidates(n, d, e, self._fresh(request) if request.hedged else b""):
+            if 0 < k < n:
+                r = self._times_g(k)[0] % n
+                s = (e + r * d) * pow(k, -1, n) % n
+                if r and s:
+                    return Outcome(Error.NONE, Kind.NUMBERS, r, s)
+        raise AssertionError("the candidates never end")
+
+    def verify(self, request):
+        e, n, curve = self._digest(request), self.n, self.curve
+        public, (r, s) = self._rows(request)
+        require(0 < r < n and 0 < s < n, Error.SIGNATURE_RANGE)
+        self._check(public)
+        w = pow(s, -1, n)
+        point = curve.add(self._times_g(e * w % n), curve.multiply(r * w % n, public))
+        require(point and point[0] % n == r, Error.SIGNATURE)
+        return Outcome(Error.NONE, Kind.NUMBERS, r)
+
+    def ecdh(self, request):
+        d, (peer, _) = self._key(request.slot, Use.ECDH), self._rows(request)
+        self._check(peer)
+        return point_outcome(self.curve.multiply(d * self.curve.cofactor**request.cofactor, peer))
+
+    def ecmqv(self, request):
+        curve, one_pass = self.curve, request.ephemeral == request.slot
+        ephemeral = d = self._key(request.slot, Use.MQV)
+        if not one_pass:
+            ephemeral = self._key(request.ephemeral, Use.EPHEMERAL)
+            require(not self.slots[request.ephemeral].locked, Error.LOCKED)
+        peer_static, peer_ephemeral = self._rows(request)
+        self._check(peer_static, peer_ephemeral)
+
+        top = 2 ** -(-(curve.m if request.half_field else self.n.bit_length()) // 2)
+        own, theirs = (x % top + top for x, _ in (self._times_g(ephemeral), peer_ephemeral))
+        peer = curve.add(peer_ephemeral, curve.multiply(theirs, peer_static))
+        if peer and not one_pass:
+            self.slots[request.ephemeral] = Key()
+        return point_outcome(curve.multiply(curve.cofactor * (ephemeral + own * d) % self.n, peer))
+
+    def _times_g(self, k):
+        return self.curve.multiply(k, self.curve.generator)
+
+    def _room(self, request):
+        require(not self.slots[request.slot].locked, Error.LOCKED)
+        require(request.uses, Error.USE)
+
+    def _install(self, request, d, origin):
+        self.slots[request.slot] = Key(d, origin, request.uses, request.lock)
+        return point_outcome(self._times_g(d))
+
+    def _key(self, slot, use=None):
+        key = self.slots[slot]
+        require(key.origin, Error.EMPTY)
+        require(use is None or key.uses & use, Error.USE)
+        return key.d
+
+    def _digest(self, request):
+        require(request.u.bit_length() <= self.n.bit_length(), Error.RANGE)
+        return request.u % self.n
+
+    def _fresh(self, request):
+        seed = request.operands.get(Operand.QX, 0) % 2**self.curve.m
+        require(seed or self.pool is not None, Error.ENTROPY)
+        pool, self.pool = self.pool or 0, None
+        return seed.to_bytes(self.curve.field.byte_length) + pool.to_bytes(32)
+
+    def _rows(self, request):
+        px, py, qx, qy = (request.operands.get(Operand(i), 0) for i in range(4))
+        return (px, py), (qx, qy)
+
+    def _check(self, *points):
+        require(all(max(point) < 2**self.curve.m for point in points), Error.RANGE)
+        require(all(map(self.curve.contains, points)), Error.OFF_CURVE)
+        require(not any(self.curve.multiply(self.n, point) for point in points), Error.SUBGROUP)
