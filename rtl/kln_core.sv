@@ -1,9 +1,10 @@
-// The core without its bus: the register map, the queue and the engines. A top level adds a port
-// from rtl/bus.
+// The core without its bus: the register map, the queue, the key unit if any, and the engines.
+// A top level adds a port from rtl/bus.
 module kln_core
   import kln_bus_pkg::*;
   import kln_engine_pkg::*;
   import kln_layout_pkg::Cores;
+  import kln_layout_pkg::Keys;
   import kln_queue_pkg::*;
 #(
     parameter bit SingleClock = 1'b0
@@ -22,13 +23,11 @@ module kln_core
     input logic        entropy_valid_i,
     input logic [31:0] entropy_i
 );
-  to_queue_t to_queue;
+  to_queue_t   to_queue;
   from_queue_t from_queue;
-  to_engine_t to_engines[Cores];
-  from_engine_t from_engines[Cores];
-
-  logic unused_entropy;
-  assign unused_entropy = ^{entropy_valid_i, entropy_i};
+  key_status_t key_status;
+  to_engine_t from_lanes[Cores], to_engines[Cores];
+  from_engine_t to_lanes[Cores], from_engines[Cores];
 
   kln_register_port u_registers (
       .clk_i,
@@ -37,7 +36,7 @@ module kln_core
       .answer_o,
       .queue_o(to_queue),
       .queue_i(from_queue),
-      .keys_i ('0),
+      .keys_i (key_status),
       .irq_o,
       .busy_o,
       .error_o
@@ -48,9 +47,32 @@ module kln_core
       .rst_i,
       .host_i   (to_queue),
       .host_o   (from_queue),
-      .engines_o(to_engines),
-      .engines_i(from_engines)
+      .engines_o(from_lanes),
+      .engines_i(to_lanes)
   );
+
+  if (Keys > 0) begin : gen_keys
+    kln_key_unit u_keys (
+        .clk_i,
+        .rst_i,
+        .queue_i (from_lanes[0]),
+        .queue_o (to_lanes[0]),
+        .engine_o(to_engines[0]),
+        .engine_i(from_engines[0]),
+        .entropy_valid_i,
+        .entropy_i,
+        .status_o(key_status)
+    );
+  end else begin : gen_no_keys
+    logic unused_entropy;
+
+    for (genvar i = 0; i < Cores; i++) begin : gen_wires
+      assign to_engines[i] = from_lanes[i];
+      assign to_lanes[i]   = from_engines[i];
+    end
+    assign key_status = '0;
+    assign unused_entropy = ^{entropy_valid_i, entropy_i};
+  end
 
   for (genvar i = 0; i < Cores; i++) begin : gen_engine
     kln_engine u_engine (

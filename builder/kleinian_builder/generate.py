@@ -13,6 +13,7 @@ from .packages import (
     config_package,
     converter_package,
     field_package,
+    key_package,
     layout_package,
     microcode_package,
     packet_package,
@@ -63,6 +64,9 @@ def generate(build: Build, directory: Path) -> list[Path]:
 def _around_the_engine(build: Build, directory: Path) -> list[Path]:
     generated = layout_package.write(build, directory) + register_block.write(build, directory)
     written = _written("queue", "bus", ".")
+    if build.parameters.keys:
+        generated += key_package.write(build, directory)
+        written = _written("queue", "keys", "bus", ".")
     if not build.streams:
         return generated + written
     # rtl/packet has a kln_core of its own, and a queue that needs no lanes.

@@ -151,7 +151,7 @@ def command_table() -> str:
 
 
 def key_command_table() -> str:
-    """The table of key commands in docs/registers.md."""
+    """The table of key commands in docs/keys.md."""
     rows = ["| code | command | fields | rows | gives |", "|---" * 5 + "|"]
     rows += [f"| {c.value} | {c.name} | {' | '.join(SUMMARIES[c])} |" for c in KeyCommand]
     return "\n".join(rows) + "\n"

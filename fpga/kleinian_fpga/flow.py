@@ -29,6 +29,8 @@ _MAPPED_APART = (
     "kln_operand_mux",
     "kln_converter",
     "kln_stream_engine",
+    "kln_sha256",
+    "kln_modular",
 )
 FLATTEN = ("setattr -mod -unset keep_hierarchy", "flatten", "delete t:$scopeinfo", "opt_clean")
 

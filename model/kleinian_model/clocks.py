@@ -28,6 +28,7 @@ _MEGAHERTZ: dict[int, dict[str, tuple[tuple[int, int, int], ...]]] = {
 }
 SPEED_GRADES = tuple(_MEGAHERTZ)
 _MEGAHERTZ_OF_SEVERAL_CORES = 80  # the shared queue has to reach across the chip
+_MEGAHERTZ_OF_SMALL_WITH_KEYS = 85  # the engine's cells are placed further apart
 
 
 def clocks(build: Build, speed_grade: int = 6) -> Clocks:
@@ -36,4 +37,6 @@ def clocks(build: Build, speed_grade: int = 6) -> Clocks:
     _, core, converter = next((row for row in rows if build.curve.m <= row[0]), rows[-1])
     if build.parameters.cores > 1 and not build.streams:
         core, converter = (min(mhz, _MEGAHERTZ_OF_SEVERAL_CORES) for mhz in (core, converter))
+    if build.parameters.keys and build.profile == "small":
+        core, converter = (min(mhz, _MEGAHERTZ_OF_SMALL_WITH_KEYS) for mhz in (core, converter))
     return Clocks(round(core * 1e6), round(converter * 1e6))

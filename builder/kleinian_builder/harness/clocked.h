@@ -50,7 +50,7 @@ class Clocked {
     // One cycle of the core's clock, and the converter's edges up to its end.
     void tick() {
 #if KLN_KEYS
-        entropy_.feed(top);
+        entropy.feed(top);
 #endif
         for (phase_ += converter_hz_; phase_ > core_hz_; phase_ -= core_hz_)
             rise(false, true);
@@ -90,12 +90,12 @@ class Clocked {
     }
 
     Context context_;
-    Entropy entropy_;
     uint64_t core_hz_ = KLN_CORE_HZ, converter_hz_ = KLN_CONVERTER_HZ, phase_ = 0;
     bool started_ = false;
 
   public:
     Vtop top;
+    Entropy entropy;
     uint64_t cycles = 0;
     std::function<void()> after_tick; // for a test that watches every cycle
 };

@@ -130,6 +130,10 @@ KLN_MODEL_API void kln_model_set_clocks(void *context, uint32_t core_hz, uint32_
     core(context).set_clocks(core_hz, converter_hz);
 }
 
+KLN_MODEL_API void kln_model_hold_entropy(void *context, bool valid, uint32_t word) {
+    core(context).entropy.hold(valid, word);
+}
+
 // Raises rst_i for one cycle, that many cycles from now.
 KLN_MODEL_API void kln_model_reset_after(void *context, uint64_t cycles) {
     core(context).reset_at = core(context).cycles + cycles;

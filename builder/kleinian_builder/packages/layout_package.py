@@ -32,6 +32,7 @@ def write(build: Build, directory: Path) -> list[Path]:
         for code, modes in build.commands.items()
         for scalar, mode in enumerate(modes)
     )
+    fields = register_map.fields()["command"]  # they leave no gaps
     cores = build.parameters.cores
     slots = build.parameters.queue // cores
     declarations = [
@@ -49,7 +50,7 @@ def write(build: Build, directory: Path) -> list[Path]:
         sv.vector("KeySlots", 16, 2**build.parameters.keys - 1),
         sv.vector("KeyCommands", 16, key_command_mask(build)),
         sv.vector("ToKeyUnit", 4, _TO_KEY_UNIT),
-        _struct("key_command_t", register_map.fields()["command"]),
+        sv.struct("key_command_t", {name: bits for name, (_, bits) in reversed(fields.items())}),
         sv.vector("RowCommand", 3, row("command", "px")),
         sv.vector("RowScalars", 3, row("u", "px")),
         sv.vector("RowRecord", 2, row("engine_cycles", "x")),
@@ -75,9 +76,3 @@ def command_mask(build: Build) -> int:
 
 def key_command_mask(build: Build) -> int:
     return sum(1 << command - FIRST_CODE for command in KeyCommand) if build.parameters.keys else 0
-
-
-def _struct(name: str, fields: dict[str, tuple[int, int]]) -> str:
-    """The low bits of a register whose fields leave no gaps."""
-    members = [f"logic [{width - 1}:0] {field};" for field, (_, width) in reversed(fields.items())]
-    return f"typedef struct packed {{{' '.join(members)}}} {name};"

@@ -1,6 +1,6 @@
 """Writes SystemVerilog packages of constants."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from pathlib import Path
 
@@ -30,6 +30,12 @@ def enum(name: str, members: type[IntEnum], width: int) -> str:
     """`enum("error", Error, 4)` declares error_e, with ErrorNone and so on."""
     rows = ",\n".join(f"    {camel_case(f'{name}_{m.name}')} = {width}'d{m.value}" for m in members)
     return f"typedef enum logic [{width - 1}:0] {{\n{rows}\n  }} {name}_e;"
+
+
+def struct(name: str, members: Mapping[str, int]) -> str:
+    """Of members with these numbers of bits, the highest first."""
+    rows = "".join(f"    logic [{bits - 1}:0] {member};\n" for member, bits in members.items())
+    return f"typedef struct packed {{\n{rows}  }} {name};"
 
 
 def write_package(directory: Path, name: str, declarations: Iterable[str]) -> Path:
