@@ -25,6 +25,7 @@
 #if __has_include("kleinian/protocol.h")
 #include "kleinian/batch.h"
 #include "kleinian/protocol.h"
+#include "kleinian/slots.h"
 #include "kleinian/zigbee.h"
 #endif
 

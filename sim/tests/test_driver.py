@@ -282,7 +282,8 @@ def test_a_new_driver_drops_what_a_dead_one_left(host):
 def test_identity_is_checked(fast, register, value, status):
     def read(context, offset, words, count):
         fast.link.read(context, offset, words, count)
-        words[(AT[register] - offset) // 4] = value
+        if offset <= AT[register] < offset + 4 * count:
+            words[(AT[register] - offset) // 4] = value
         return 0
 
     assert fast.attach(read=Move(read)) == status

@@ -6,7 +6,7 @@
 #ifndef KLEINIAN_BATCH_H
 #define KLEINIAN_BATCH_H
 
-#include "protocol.h"
+#include "device.h"
 
 /* A flag beside those of kln_ecdh: `d` is one key, for every peer. */
 enum { KLN_ECDH_ONE_KEY = 4 };
@@ -24,5 +24,18 @@ KLN_API KLN_VERDICT kln_status kln_ecdsa_verify_batch(kln_engine *engine, const 
                                                       size_t len, const kln_point *public_keys,
                                                       const uint8_t *digests, size_t digest_len,
                                                       size_t count);
+
+/* kln_ecdsa_verify on a core, in two halves, so that a program can keep the queue full. They follow
+ * the rules of kln_device_submit_mul and kln_device_collect, and may be mixed with those.
+ *
+ * KLN_OK from the submit only says that the request is queued. The collect waits for the oldest
+ * request, takes its signature again, and gives the verdict. `timing` may be NULL. */
+KLN_API KLN_VERDICT kln_status kln_ecdsa_verify_submit(kln_device *device, const kln_curve *curve,
+                                                       const uint8_t *signature, size_t len,
+                                                       const kln_point *public_key,
+                                                       const uint8_t *digest, size_t digest_len);
+KLN_API KLN_VERDICT kln_status kln_ecdsa_verify_collect(kln_device *device, const kln_curve *curve,
+                                                        kln_timing *timing,
+                                                        const uint8_t *signature, size_t len);
 
 #endif

@@ -122,7 +122,8 @@ KLN_API kln_status kln_ecdsa_sign_randomized(kln_engine *engine, const kln_curve
                                              size_t d_len, const uint8_t *digest, size_t digest_len,
                                              const kln_hash *hash, const kln_random *random);
 
-/* KLN_OK only if it is right. Also reads r and s at the field's width. */
+/* KLN_OK only if it is right. Also reads r and s at the field's width. A core with key slots does
+ * the whole of it, by one command. */
 KLN_API KLN_VERDICT kln_status kln_ecdsa_verify(kln_engine *engine, const kln_curve *curve,
                                                 const uint8_t *signature, size_t len,
                                                 const kln_point *public_key, const uint8_t *digest,

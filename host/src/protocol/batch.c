@@ -4,6 +4,7 @@
 
 #include "common.h"
 #include "core/batch.h"
+#include "device/key_unit.h"
 
 /* Enough for the software lanes; in firmware, enough to keep a device busy on a small stack. */
 enum { CHUNK = __STDC_HOSTED__ ? 64 : 4 };
@@ -136,6 +137,9 @@ kln_status kln_ecdsa_verify_batch(kln_engine *engine, const kln_curve *curve, kl
     kln_status status = complete ? kln_order_of(curve, &all.order) : KLN_ERR_ARGUMENT;
     if (status)
         return kln_batch_refuse(each, count, status);
+    if (count && kln_core_verifies(engine, curve))
+        return kln_core_verify_batch(engine, curve, each, signatures, len, public_keys, digests,
+                                     digest_len, count);
 
     uint8_t u[CHUNK * KLN_MAX_FIELD_BYTES], v[CHUNK * KLN_MAX_FIELD_BYTES];
     kln_point commitments[CHUNK];

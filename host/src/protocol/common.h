@@ -40,6 +40,10 @@ static inline bool kln_reveal(bool fact) {
 /* Compares in constant time. The answer is as secret as the operands. */
 bool kln_equal(const void *a, const void *b, size_t len);
 
+static inline bool kln_is_device(const kln_engine *engine) {
+    return kln_same_name(kln_engine_name(engine), "device");
+}
+
 kln_status kln_order_of(const kln_curve *curve, const kln_order **out);
 
 /* KLN_OK if `out` has room for `needed` bytes. The caller sets *len once it has written them. */
@@ -72,6 +76,11 @@ kln_status kln_load_signature(const kln_curve *curve, const kln_order *order, kl
 
 /* ECDSA's e, reduced. */
 void kln_digest_to_number(const kln_order *order, kln_scalar *e, const uint8_t *digest, size_t len);
+
+/* r, and the weights u = e/s and v = r/s of the signature's commitment uG + vQ. */
+kln_status kln_signature_weights(const kln_curve *curve, const kln_order *order, kln_scalar *r,
+                                 kln_scalar *u, kln_scalar *v, const uint8_t *signature, size_t len,
+                                 const uint8_t *digest, size_t digest_len);
 
 /* The verdict on a signature, from its commitment (e/s)G + (r/s)Q, which may be at infinity. */
 kln_status kln_commitment_matches(const kln_curve *curve, const kln_order *order,

@@ -1,3 +1,4 @@
+#include "device/key_unit.h"
 #include "nonce.h"
 
 void kln_digest_to_number(const kln_order *order, kln_scalar *e, const uint8_t *digest,
@@ -17,10 +18,6 @@ static void x_to_number(const kln_curve *curve, const kln_order *order, kln_scal
     else
         for (unsigned i = 0; i < curve->cofactor; i++)
             kln_scalar_reduce_once(order, out);
-}
-
-static bool is_device(const kln_engine *engine) {
-    return kln_same_name(kln_engine_name(engine), "device");
 }
 
 /* kP for 0 < k < n and a point of the engine's own. Only a fault makes it refuse that point, or
@@ -74,7 +71,7 @@ static kln_status sign(kln_engine *engine, const kln_curve *curve, uint8_t *sign
         /* s = (e + rd) / k */
         kln_scalar_mul(order, &s, &r, &key);
         kln_scalar_add(order, &s, &s, &e);
-        if (is_device(engine)) {
+        if (kln_is_device(engine)) {
             kln_scalar_invert(order, &k, &k);
             KLN_TRY(check_commitment(engine, curve, order, &commitment, &k));
             kln_scalar_mul(order, &s, &s, &k);
@@ -119,6 +116,17 @@ kln_status kln_load_signature(const kln_curve *curve, const kln_order *order, kl
     return KLN_OK;
 }
 
+kln_status kln_signature_weights(const kln_curve *curve, const kln_order *order, kln_scalar *r,
+                                 kln_scalar *u, kln_scalar *v, const uint8_t *signature, size_t len,
+                                 const uint8_t *digest, size_t digest_len) {
+    KLN_TRY(kln_load_signature(curve, order, r, v, signature, len));
+    kln_digest_to_number(order, u, digest, digest_len);
+    kln_scalar_invert(order, v, v);
+    kln_scalar_mul(order, u, u, v);
+    kln_scalar_mul(order, v, r, v);
+    return KLN_OK;
+}
+
 kln_status kln_commitment_matches(const kln_curve *curve, const kln_order *order,
                                   const kln_point *commitment, const kln_scalar *r) {
     kln_scalar x;
@@ -134,16 +142,12 @@ kln_status kln_ecdsa_verify(kln_engine *engine, const kln_curve *curve, const ui
     if (public_key->infinity)
         return KLN_ERR_INFINITY;
     const kln_order *order;
-    kln_scalar r, s, u, v;
+    kln_scalar r, u, v;
     kln_point commitment;
     KLN_TRY(kln_order_of(curve, &order));
-    KLN_TRY(kln_load_signature(curve, order, &r, &s, signature, len));
-
-    /* The commitment is (e/s)G + (r/s)Q. */
-    kln_digest_to_number(order, &u, digest, digest_len);
-    kln_scalar_invert(order, &s, &s);
-    kln_scalar_mul(order, &u, &u, &s);
-    kln_scalar_mul(order, &v, &r, &s);
+    if (kln_core_verifies(engine, curve))
+        return kln_core_verify(engine, curve, signature, len, public_key, digest, digest_len);
+    KLN_TRY(kln_signature_weights(curve, order, &r, &u, &v, signature, len, digest, digest_len));
     kln_status status =
         kln_public_sum(engine, curve, order, &commitment, &u, &curve->generator, &v, public_key);
     if (status)

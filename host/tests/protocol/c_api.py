@@ -118,7 +118,7 @@ def call(name, *arguments):
             raw = b"".join(value.to_bytes(72, "little") for value in argument or (0, 0))
             flat.append(byref(Point.from_buffer_copy(raw + bytes([not argument]) + bytes(7))))
         else:
-            flat.append(byref(argument) if isinstance(argument, Point) else argument)
+            flat.append(byref(argument) if isinstance(argument, Structure) else argument)
     if status := getattr(library(), f"kln_{name}")(*flat):
         for argument in arguments:
             if isinstance(argument, Buffer):

@@ -22,12 +22,14 @@ from .c_api import (
     Api,
     Hash,
     Point,
+    call,
     library,
     pointer,
     random_from,
     system_hash,
 )
 from .programs import ROOT, output
+from .slot_api import LONG_TERM, SlotKey, Slots
 
 
 class In(NamedTuple):
@@ -194,6 +196,23 @@ class Rows:
             "zigbee_derive": (curve, Out(64), In(known.Z), *parties, cipher),
         }
 
+    def slots(self):
+        """For a core with the key d in slot 0."""
+        on, p, q, digest = self.on, self.p, self.q, sized(DIGEST)
+        key, made = In(bytes(4) + p.data), Out(sizeof(SlotKey), 4)
+        signature = Api("K-163").sign(self.d, DIGEST, system_hash("sha256"))
+        return {
+            "slot_load": (*on, made, 1, LONG_TERM, *sized(self.e)),
+            "slot_generate": (*on, made, 1, LONG_TERM, self.random),
+            "slot_sign": (*on, *room(42), key, *digest),
+            "slot_sign_randomized": (*on, *room(42), key, *digest, self.random),
+            "slot_ecdh": (*on, *room(42), key, q, WHOLE_POINT),
+            "slot_ecmqv": (*on, *room(21), key, key, q, self.r, 0),
+            "slot_ecmqv_with_key": (*on, *room(21), key, *sized(self.e), q, self.r, 0),
+            "zigbee_use_slot": (Out(sizeof(zigbee.Identity), 8), Kept(c_void_p(8))),
+            "ecdsa_verify_collect": (*on, Out(12, 4), *sized(signature)),
+        }
+
     def hybrid(self):
         plain = Api("K-163")
         return bytes([4 + plain.encode(plain.decode(self.sec1), True)[0]]) + self.sec1[1:]
@@ -255,10 +274,9 @@ def offsets_of(out, source, most):
     return {0, step, -step, *every[:: len(every) // most + 1]}
 
 
-@pytest.mark.parametrize(("target", "most"), [("K-163", 24), ("K-163 fast", 2)])
-def test_an_output_may_lie_over_any_input(api, open_api, most):
-    rows, spoiled = Rows(api, open_api("K-163 fast")), set()
-    for title, arguments in rows.all().items():
+def spoiled_by_overlap(rows, most):
+    spoiled = set()
+    for title, arguments in rows.items():
         name = title.split()[0]
         status, apart = run(name, arguments)
         assert STATUS.get(status) in (None, "UNSUPPORTED") or name == "device_open", title
@@ -269,7 +287,26 @@ def test_an_output_may_lie_over_any_input(api, open_api, most):
                     right = again == status and same_outputs(apart, together)
                     if not right and not (name.endswith("_batch") and is_refusal(again, together)):
                         spoiled.add(f"{title}: argument {i} over argument {j}")
-    assert not sorted(spoiled)
+    return sorted(spoiled)
+
+
+@pytest.mark.parametrize(("target", "most"), [("K-163", 24), ("K-163 fast", 2)])
+def test_an_output_may_lie_over_any_input(api, open_api, most):
+    assert not spoiled_by_overlap(Rows(api, open_api("K-163 fast")).all(), most)
+
+
+def test_the_same_holds_for_key_slots(open_api, monkeypatch):
+    monkeypatch.setenv("KLEINIAN_ENTROPY", "none")  # so that each run draws the same
+    core = open_api("K-163 fast keys=4")
+    rows = Rows(core, core)
+    Slots(core).load(0, rows.d)
+    calls = rows.slots()
+    signature = calls.pop("ecdsa_verify_collect")[3].data  # its counters differ from run to run
+    assert not spoiled_by_overlap(calls, 1)
+    Slots(core).submit(signature, Api("K-163").decode(rows.sec1), DIGEST)
+    both = create_string_buffer(signature)
+    call("ecdsa_verify_collect", core.engine, core.curve, both, both, c_size_t(len(signature)))
+    assert both.raw[:12] != signature[:12]
 
 
 def test_every_exported_call_with_an_output_and_an_input_has_a_row(open_api):
@@ -277,7 +314,8 @@ def test_every_exported_call_with_an_output_and_an_input_has_a_row(open_api):
     declared = prototypes()
     assert set(re.findall(r" T kln_(\w+)", exported)) == set(declared)
     core = open_api("K-163 fast")
-    rows = {title.split()[0]: row for title, row in Rows(core, core).all().items()}
+    every = Rows(core, core)
+    rows = {title.split()[0]: row for title, row in (every.all() | every.slots()).items()}
     assert set(rows) == {name for name, roles in declared.items() if {"in", "out"} <= set(roles)}
     for name, row in rows.items():
         for role, argument in zip(declared[name], row, strict=True):

@@ -72,14 +72,15 @@ def test_cofactor_ecdh(api, target):
         assert api.ecdh(d, point(case, "QCAVS"), COFACTOR).hex() == case["ZIUT"]
 
 
+def rfc6979_keys(api, private, public):
+    inner = keys.PrivateKeyInfo.load(pem.unarmor(private)[2])["private_key"].parsed
+    encoded = keys.PublicKeyInfo.load(pem.unarmor(public)[2])["public_key"].native
+    return inner["private_key"].native, api.decode(encoded)
+
+
 def test_rfc6979(api, target):
     private, public, cases = vector_files.rfc6979(target.split()[0])
-    d = (
-        keys.PrivateKeyInfo.load(pem.unarmor(private)[2])["private_key"]
-        .parsed["private_key"]
-        .native
-    )
-    q = api.decode(keys.PublicKeyInfo.load(pem.unarmor(public)[2])["public_key"].native)
+    d, q = rfc6979_keys(api, private, public)
     for case in sample(target, cases, 30):
         name = case.get("DigestSign") or case["DigestVerify"]
         hashed = hashlib.new(name, case["Input"].strip('"').encode()).digest()
