@@ -43,6 +43,13 @@ _EXCEPTIONS: dict[str, type[errors.Error]] = {
     "ERR_INFINITY": errors.InvalidPoint,
     "ERR_METHOD": errors.Unsupported,
     "ERR_KEY": errors.InputError,
+    "ERR_SLOT_NUMBER": errors.SlotError,
+    "ERR_SLOT_EMPTY": errors.SlotEmpty,
+    "ERR_SLOT_LOCKED": errors.SlotLocked,
+    "ERR_SLOT_USE": errors.WrongUse,
+    "ERR_SLOT_CHANGED": errors.SlotChanged,
+    "ERR_SLOTS_FULL": errors.SlotError,
+    "ERR_NO_ENTROPY": errors.NoEntropy,
     "ERR_TIMEOUT": errors.DeviceError,
 }
 
@@ -65,6 +72,22 @@ class CDeviceInfo(ctypes.Structure):
 
 class CTiming(ctypes.Structure):
     _fields_ = [(name, c_uint32) for name in ("engine_cycles", "latency_cycles", "finished_at")]
+
+
+class CSlotState(ctypes.Structure):
+    _fields_ = [("origin", ctypes.c_uint8), ("uses", ctypes.c_uint8), ("locked", c_bool)]
+
+
+class CSlots(ctypes.Structure):
+    _fields_ = [
+        ("count", c_uint32),
+        ("has_entropy", c_bool),
+        ("slot", CSlotState * CONSTANTS["MAX_SLOTS"]),
+    ]
+
+
+class CSlotKey(ctypes.Structure):
+    _fields_ = [("slot", c_uint32), ("public_key", CPoint)]
 
 
 class CBatchPart(ctypes.Structure):
@@ -99,6 +122,7 @@ class CHash(ctypes.Structure):
 _HANDLE, _POINT, _STATUS = c_void_p, POINTER(CPoint), c_int
 _ON = (_HANDLE, _HANDLE)  # an engine and a curve
 _ARRAY = c_void_p  # of points or statuses
+_KEY = POINTER(CSlotKey)
 _IN = (c_char_p, c_size_t)
 _OUT = (c_char_p, POINTER(c_size_t))
 _PART, _RUN, _STATE = POINTER(CBatchPart), POINTER(CBenchRun), POINTER(CBenchState)
@@ -161,6 +185,18 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "zigbee_receive": (_STATUS, *_ON, c_void_p, c_void_p, *_IN, *_IN, c_char_p),
     "zigbee_confirm": (_STATUS, c_void_p, c_void_p, *_IN),
     "zigbee_derive": (_STATUS, _HANDLE, c_void_p, c_char_p, c_void_p, c_void_p, _HANDLE),
+    "zigbee_use_slot": (_STATUS, c_void_p, _KEY),
+    "slots_describe": (_STATUS, _HANDLE, POINTER(CSlots)),
+    "slot_generate": (_STATUS, *_ON, _KEY, c_uint, c_uint, _HANDLE),
+    "slot_load": (_STATUS, *_ON, _KEY, c_uint, c_uint, *_IN),
+    "slot_open": (_STATUS, *_ON, _KEY, c_uint),
+    "slot_erase": (_STATUS, *_ON, c_uint),
+    "slot_lock": (_STATUS, *_ON, c_uint),
+    "slot_sign": (_STATUS, *_ON, *_OUT, _KEY, *_IN),
+    "slot_sign_randomized": (_STATUS, *_ON, *_OUT, _KEY, *_IN, _HANDLE),
+    "slot_ecdh": (_STATUS, *_ON, *_OUT, _KEY, _POINT, c_uint),
+    "slot_ecmqv": (_STATUS, *_ON, *_OUT, _KEY, _KEY, _POINT, _POINT, c_uint),
+    "slot_ecmqv_with_key": (_STATUS, *_ON, *_OUT, _KEY, *_IN, _POINT, _POINT, c_uint),
     "device_open": (_STATUS, POINTER(_HANDLE), c_char_p, c_char_p, c_size_t),
     "device_close": (None, _HANDLE),
     "device_engine": (_HANDLE, _HANDLE),

@@ -6,22 +6,25 @@ import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from kleinian_model.commands import Command
+from kleinian_model.key_commands import KeyCommand
 from kleinian_model.profiles import PROFILES, Build, make_build
 
 from ._native import c_name, lib
 from ._tickets import Batch, Ticket
 from ._turns import Turns
 from .curve import Curve, Point, as_curve
-from .engine import Engine, Product, Request, Timing, needs_decoding
+from .engine import Product, Request, Timing, needs_decoding
 from .errors import DeviceError, InputError, Unsupported
+from .slots import KeySlots
 
 _DECODED_AT_ONCE = 64
 
 
-class Device(Engine):
+class Device(KeySlots):
     """A core. It serves one curve, and calls from several threads take turns."""
 
     def __init__(self, address: str) -> None:
@@ -38,7 +41,8 @@ class Device(Engine):
         self.version: tuple[int, int] = divmod(info.version, 1 << 16)
         self.profile: str = PROFILES[info.profile] if info.profile < len(PROFILES) else "unknown"
         self.queue_depth: int = info.depth
-        self.commands = [code.name.lower() for code in Command if info.commands >> code & 1]
+        codes: list[Command | KeyCommand] = [*Command, *KeyCommand]
+        self.commands = [code.name.lower() for code in codes if info.commands >> code & 1]
 
     def mul_many(
         self,
@@ -203,19 +207,21 @@ def core_build(curve: str, profile: str, overrides: Mapping[str, str | int] | No
         raise no_such_core(error) from None
 
 
-def simulator(
-    curve: Curve | str, profile: str = "fast", overrides: Mapping[str, str | int] | None = None
-) -> Device:
-    """The RTL in Verilator. The first use of a build compiles it, and says so on standard error."""
+def simulation_model(build: Build, board: bool = False) -> Path:
     # Imported here, so that a program which only signs loads no HDL tooling.
     from kleinian_builder.model_cache import model_path
     from kleinian_builder.toolchain import ToolError
 
-    build = core_build(as_curve(curve).name, profile, overrides)
     try:
-        model = model_path(build)
+        return model_path(build, board)
     except ValueError as error:
         raise no_such_core(error) from None
     except ToolError as error:
         raise DeviceError(str(error)) from error
-    return Device(f"sim:{model}")
+
+
+def simulator(
+    curve: Curve | str, profile: str = "fast", overrides: Mapping[str, str | int] | None = None
+) -> Device:
+    """The RTL in Verilator. The first use of a build compiles it, and says so on standard error."""
+    return Device(f"sim:{simulation_model(core_build(as_curve(curve).name, profile, overrides))}")

@@ -42,6 +42,7 @@ from .named_curves import (
     EllipticCurveOID,
     get_curve_for_oid,
 )
+from .slot_key import SlotKey
 
 __all__ = [
     "ECDH",
@@ -72,6 +73,7 @@ __all__ = [
     "InvalidSignature",
     "ObjectIdentifier",
     "RawDigest",
+    "SlotKey",
     "UnsupportedAlgorithm",
     "derive_private_key",
     "ecqv_private_key",

@@ -31,6 +31,40 @@ class PassphraseRequired(InputError, TypeError):
     """The key is encrypted. It is a TypeError too, as in pyca/cryptography."""
 
 
+class SlotError(InputError):
+    """There is no such key slot, or no empty one, or a subclass names the reason."""
+
+
+class SlotEmpty(SlotError):
+    """The slot holds no key: it never did, or it was erased, or the core was reset."""
+
+
+class SlotChanged(SlotError):
+    """The slot holds another key than when the key object was made."""
+
+
+class SlotLocked(SlotError):
+    """The slot's key can be neither replaced nor erased until the core is reset."""
+
+
+class WrongUse(SlotError):
+    """The slot's key was made for other uses."""
+
+
+class NoEntropy(InputError):
+    """The core has no randomness of its own to make a key from."""
+
+    def __init__(self, problem: str, option: str = "host_seed=True") -> None:
+        super().__init__(problem, option)
+
+    def __str__(self) -> str:
+        return "{}; {} lets the host seed the key, and so know it".format(*self.args)
+
+
+class KeyStaysInCore(InputError):
+    """The private number of a key in a slot was needed."""
+
+
 class UnsupportedKey(InputError, UnsupportedAlgorithm):
     """A file holds a key of another kind, or on another curve than ours."""
 

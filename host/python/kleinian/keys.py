@@ -119,6 +119,12 @@ class EllipticCurvePublicKey:
     def __repr__(self) -> str:
         return f"<EllipticCurvePublicKey on {self.curve.name}>"
 
+    @classmethod
+    def _unchecked(cls, curve: Curve, point: Point, engine: Engine) -> Self:
+        key = cls.__new__(cls)
+        key.curve, key.engine, key.point, key._in_c = curve, engine, point, curve._to_c(point)
+        return key
+
     def _c_point(self, expected: Curve | None = None) -> CPoint:
         if expected is not None and expected is not self.curve:
             _require_same(self.curve, expected)
@@ -215,7 +221,7 @@ class EllipticCurvePrivateKey:
             raise Unsupported("the exchange algorithm must be ECDH")
         flags = _native.ECDH_COFACTOR * cofactor | _native.ECDH_WHOLE_POINT * whole_point
         secret, peer = Output(), _own_public_key(peer_public_key)._c_point(self.curve)
-        self.engine._run(lib.ecdh, self.curve, *secret.arguments, *self._d, peer, flags)
+        self._ecdh(secret, peer, flags)
         return secret.take()
 
     def exchange_mqv(
@@ -225,10 +231,9 @@ class EllipticCurvePrivateKey:
         peer_ephemeral_key: EllipticCurvePublicKey,
     ) -> bytes:
         """The ECMQV secret, with this key as the static one."""
-        keys = (ephemeral_key.public_key(), peer_static_key, peer_ephemeral_key)
-        points = [key._c_point(self.curve) for key in keys]
-        secret, private = Output(), (*self._d, *ephemeral_key._d)
-        self.engine._run(lib.ecmqv, self.curve, *secret.arguments, *private, *points, 0)
+        _require_same(ephemeral_key.curve, self.curve)
+        secret, peer = Output(), (peer_static_key, peer_ephemeral_key)
+        self._ecmqv(secret, ephemeral_key, *(key._c_point(self.curve) for key in peer))
         return secret.take()
 
     def sign(self, data: bytes, signature_algorithm: ECDSA) -> bytes:
@@ -236,11 +241,7 @@ class EllipticCurvePrivateKey:
         algorithm has deterministic_signing."""
         digest, hash_name = digest_for(data, signature_algorithm)
         signature = Output()
-        arguments = (*signature.arguments, *self._d, digest, len(digest), c_hash(hash_name))
-        if signature_algorithm.deterministic_signing:
-            self.engine._run(lib.ecdsa_sign, self.curve, *arguments)
-        else:
-            self.engine._run(lib.ecdsa_sign_randomized, self.curve, *arguments, lib.system_random())
+        self._sign(signature, digest, hash_name, signature_algorithm.deterministic_signing)
         numbers, width = signature.take(), self.curve.order_bytes
         return encode_dss_signature(
             int.from_bytes(numbers[:width]), int.from_bytes(numbers[width:])
@@ -257,6 +258,22 @@ class EllipticCurvePrivateKey:
         point = CPoint()
         self.engine._run(lib.public_key, self.curve, point, *self._d)
         return EllipticCurvePublicKey(self.curve, self.curve._finite(point), self.engine)
+
+    # The calls that use the number. A key in a slot has its own.
+
+    def _sign(self, out: Output, digest: bytes, hash_name: str, deterministic: bool) -> None:
+        arguments = (*out.arguments, *self._d, digest, len(digest), c_hash(hash_name))
+        if deterministic:
+            self.engine._run(lib.ecdsa_sign, self.curve, *arguments)
+        else:
+            self.engine._run(lib.ecdsa_sign_randomized, self.curve, *arguments, lib.system_random())
+
+    def _ecdh(self, out: Output, peer: CPoint, flags: int) -> None:
+        self.engine._run(lib.ecdh, self.curve, *out.arguments, *self._d, peer, flags)
+
+    def _ecmqv(self, out: Output, ephemeral: "EllipticCurvePrivateKey", *peer: CPoint) -> None:
+        own = (*self._d, *ephemeral._d, ephemeral.public_key()._c_point())
+        self.engine._run(lib.ecmqv, self.curve, *out.arguments, *own, *peer, 0)
 
 
 @dataclass(frozen=True)
@@ -301,6 +318,15 @@ def require_pair(private: EllipticCurvePrivateKey, public: EllipticCurvePublicKe
 def _require_same(found: Curve, expected: Curve) -> None:
     if found != expected:
         raise InputError(f"the keys are on different curves: {expected.name} and {found.name}")
+
+
+def own_private_key(key: object) -> EllipticCurvePrivateKey:
+    """Ours as it stands, or a copy of pyca's."""
+    if isinstance(key, EllipticCurvePrivateKey):
+        return key
+    if not isinstance(key, pyca.EllipticCurvePrivateKey):
+        raise WrongType("the key must be an EllipticCurvePrivateKey")
+    return EllipticCurvePrivateKey(key.curve, key.private_numbers().private_value)
 
 
 def _own_public_key(key: object) -> EllipticCurvePublicKey:

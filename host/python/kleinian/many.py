@@ -14,6 +14,7 @@ from ._native import lib, statuses
 from .errors import InputError
 from .keys import EllipticCurvePrivateKey, EllipticCurvePublicKey
 from .signatures import signature_to_raw
+from .slot_key import SlotKey
 
 Peer: TypeAlias = EllipticCurvePublicKey | bytes  # a key, or its SEC 1 encoding
 Signed: TypeAlias = tuple[EllipticCurvePublicKey, bytes, bytes]  # key, DER signature and data
@@ -44,6 +45,8 @@ def exchange_many(
             return error
 
     def together(batch: Sequence[Peer]) -> list[bytes | None]:
+        if isinstance(key, SlotKey):
+            return [None] * len(batch)
         points = {}
         for place, peer in enumerate(batch):
             try:

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from kleinian_model.profiles import PROFILES
 
-from . import zigbee_arguments
+from . import slot_arguments, zigbee_arguments
 from .console import UsageError
 
 _KEY_FORMATS = ("pem", "der", "raw", "hex")
@@ -141,7 +141,9 @@ def _expand(parser: argparse.ArgumentParser) -> None:
 
 
 def _key(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--key", required=True, metavar="FILE")
+    parser.add_argument(
+        "--key", required=True, metavar="FILE", help="or slot:N, for a key that stays in a core"
+    )
     parser.add_argument("--key-format", choices=_KEY_FORMATS, help="default: PEM or DER")
     parser.add_argument("--curve", help=f"needed for a raw or hex key; {_CURVE_HELP}")
     parser.add_argument("--passphrase-file", metavar="FILE", help="its first line opens the key")
@@ -238,6 +240,16 @@ def _zigbee(parser: argparse.ArgumentParser) -> None:
     zigbee_arguments.add_commands(parser, _key, _public_output, _json, _engine)
 
 
+def _slot(parser: argparse.ArgumentParser) -> None:
+    slot_arguments.add_commands(parser, _key, _public_output, _json, _engine)
+
+
+def _serve(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("port", metavar="PORT", help="a new name, for --device serial:PORT")
+    parser.add_argument("--profile", choices=PROFILES, default="fast", help="default: fast")
+    _settings(parser)
+
+
 _COMMANDS = [
     ("mul", "multiply:mul", "Multiply a point.", [_curve, _scalars, _mul, _json, _engine]),
     (
@@ -253,6 +265,8 @@ _COMMANDS = [
     ("sign", "protocols:sign", "Sign a file.", [_key, _message, _sign, _output, _pad, _engine]),
     ("verify", "protocols:verify", "Check a signature.", [_key, _verify, _message, _engine]),
     ("zigbee", "", "Work with Zigbee Smart Energy certificates and exchanges.", [_zigbee]),
+    ("slot", "", "Manage the keys that stay in a core.", [_slot]),
+    ("serve", "serve:serve", "Run a simulated board until it is stopped.", [_curve, _serve]),
     ("export", "tools:export", "Write a core's sources for another design.", [_curve, _export]),
     ("setup", "tools:setup", "Fetch the simulator.", []),
     ("info", "engines:info", "Describe an engine.", [_any_curve, _json, _engine]),

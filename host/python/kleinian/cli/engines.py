@@ -29,6 +29,14 @@ def open_engine(args: Namespace, curve: Curve | None) -> Engine:
     return device
 
 
+def has_slots(args: Namespace) -> bool:
+    """Whether the command's engine has key slots. It builds no simulated core to find out."""
+    if getattr(args, "device", "soft") in ("soft", "sim"):
+        return "keys" in dict(getattr(args, "set", ()))
+    with open_engine(args, None) as engine:
+        return isinstance(engine, Device) and bool(engine.slots())
+
+
 def chosen_curve(args: Namespace) -> Curve | None:
     return None if args.curve is None else Curve(args.curve)
 
@@ -67,6 +75,8 @@ def _facts(args: Namespace, engine: Engine) -> dict[str, object]:
         "queue_depth": engine.queue_depth,
         "commands": engine.commands,
     }
+    if slots := engine.slots():
+        facts |= {"key_slots": len(slots), "entropy": engine.has_entropy()}
     if args.device == "sim":
         build = core_build(engine.curve.name, engine.profile, dict(args.set))
         facts["parameters"] = asdict(build.parameters)

@@ -3,6 +3,7 @@
 import codecs
 import getpass
 import os
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
@@ -12,7 +13,7 @@ from json import detect_encoding
 from .. import asn1, keyfile, pem, raw
 from ..curve import Curve
 from ..engine import software
-from ..errors import InputError, InvalidPoint, PassphraseRequired
+from ..errors import InputError, InvalidPoint, KeyStaysInCore, PassphraseRequired
 from ..keyfile import MAX_KEY_FILE, NoKeyStructure, Pkcs12, StoredKey
 from ..keys import EllipticCurvePrivateKey, EllipticCurvePublicKey, KeyNotReduced
 from ..serialization import (
@@ -24,7 +25,7 @@ from ..serialization import (
 )
 from ..text import decode, parse_value
 from .console import UsageError
-from .engines import chosen_curve
+from .engines import chosen_curve, has_slots
 from .files import is_same_file, naming, read_at_most
 from .output import is_stream, write_file, write_standard_output
 
@@ -61,11 +62,24 @@ def read_value(name: str, format: str, what: str) -> bytes:
     return parse_value(decode(data), what) if format == "hex" else data
 
 
+def named_slot(args: Namespace, name: str) -> int | None:
+    """The number in slot:N, or None for the name of a file."""
+    if not (match := re.fullmatch(r"slot:([0-9]{1,9})", name)):
+        return None
+    if os.path.lexists(name):
+        if not has_slots(args):
+            return None
+        raise UsageError(f"{name} names both a slot and a file; write ./{name} for the file")
+    return int(match[1])
+
+
 def read_key(
     args: Namespace, name: str, format: str | None, private: bool, curve: Curve | None = None
 ) -> StoredKey:
     """`private` says which half is wanted, where the file could give either."""
     curve = curve or chosen_curve(args)
+    if named_slot(args, name) is not None:
+        raise KeyStaysInCore(f"this needs the private number, which never leaves {name}")
     with naming(name):
         data = read_small(name)
         if format in BARE_FORMATS and curve is None:
@@ -176,6 +190,17 @@ def write_private_key(args: Namespace, key: EllipticCurvePrivateKey) -> None:
 
 
 def write_public_key(args: Namespace, key: EllipticCurvePublicKey) -> None:
+    write_output(args, _public_bytes(args, key), args.format)
+
+
+def check_public_output(args: Namespace, curve: Curve) -> None:
+    """Refuses the options that write_public_key would, for a key that is yet to be made."""
+    _public_bytes(args, EllipticCurvePublicKey(curve, curve.generator))
+    if args.output not in (None, "-") and not args.force:
+        _protect(args, replaces=not is_stream(args.output))
+
+
+def _public_bytes(args: Namespace, key: EllipticCurvePublicKey) -> bytes:
     bare_format = args.format in BARE_FORMATS
     if args.bare or args.pad or (args.little_endian and bare_format):
         if args.compressed or not bare_format:
@@ -185,9 +210,7 @@ def write_public_key(args: Namespace, key: EllipticCurvePublicKey) -> None:
         data = key.curve.encode_point(key.point, args.compressed)
     if not bare_format:
         data = keyfile.write_public(key.curve, data)
-    if args.format == "pem":
-        data = pem.write_block("PUBLIC KEY", data)
-    write_output(args, data, args.format)
+    return pem.write_block("PUBLIC KEY", data) if args.format == "pem" else data
 
 
 def write_output(args: Namespace, data: bytes, format: str, private: bool = False) -> None:

@@ -17,6 +17,7 @@ from . import keyfiles
 from .engines import open_engine
 from .files import naming, open_input
 from .keyfiles import byte_order, check_options, read_key, read_private_key, read_small
+from .slots import KeyInSlot, key_in_slot
 
 _ZIGBEE_DIGEST = 16  # bytes, from AES-MMO
 _SHA2 = ("224", "256", "384", "512")
@@ -34,15 +35,15 @@ def convert(args: Namespace) -> None:
 
 def pubkey(args: Namespace) -> None:
     check_options(args, [args.format, args.key_format])
-    stored = read_key(args, args.key, args.key_format, private=True)
+    stored = _find_key(args, args.key, args.key_format, private=True)
     with open_engine(args, stored.curve) as engine:
         keyfiles.write_public_key(args, _public_key(args, args.key, stored, engine))
 
 
 def ecdh(args: Namespace) -> None:
     check_options(args, ["hex"])
-    key = read_private_key(args)
-    stored = read_key(args, args.peer, args.peer_format or args.key_format, False, key.curve)
+    key = _find_private_key(args)
+    stored = _find_key(args, args.peer, args.peer_format or args.key_format, False, key.curve)
     with open_engine(args, key.curve) as engine:
         peer = _public_key(args, args.peer, stored, engine)
         secret = key.on(engine).exchange(
@@ -55,7 +56,7 @@ def ecdh(args: Namespace) -> None:
 
 def sign(args: Namespace) -> None:
     check_options(args, [args.key_format, args.signature_format])
-    name, key = _hash_name(args.hash), read_private_key(args)
+    name, key = _hash_name(args.hash), _find_private_key(args)
     digest, algorithm = _digest(args, name)
     with open_engine(args, key.curve) as engine:
         signature = key.on(engine).sign(digest, ec.ECDSA(algorithm, not args.randomized))
@@ -66,7 +67,7 @@ def sign(args: Namespace) -> None:
 
 def verify(args: Namespace) -> None:
     check_options(args, [args.key_format, args.signature_format])
-    name, stored = _hash_name(args.hash), read_key(args, args.key, args.key_format, private=False)
+    name, stored = _hash_name(args.hash), _find_key(args, args.key, args.key_format, private=False)
     signature = _read_signature(args, stored.curve)
     digest, algorithm = _digest(args, name)
     with open_engine(args, stored.curve) as engine:
@@ -74,9 +75,21 @@ def verify(args: Namespace) -> None:
     print("the signature is right")
 
 
+def _find_key(
+    args: Namespace, name: str, format: str | None, private: bool, curve: Curve | None = None
+) -> StoredKey | KeyInSlot:
+    return key_in_slot(args, name, curve) or read_key(args, name, format, private, curve)
+
+
+def _find_private_key(args: Namespace) -> ec.EllipticCurvePrivateKey | KeyInSlot:
+    return key_in_slot(args, args.key) or read_private_key(args)
+
+
 def _public_key(
-    args: Namespace, name: str, stored: StoredKey, engine: Engine
+    args: Namespace, name: str, stored: StoredKey | KeyInSlot, engine: Engine
 ) -> ec.EllipticCurvePublicKey:
+    if isinstance(stored, KeyInSlot):
+        return stored.on(engine).public_key()
     with naming(name):
         if stored.private is None and stored.public is not None:
             return ec.EllipticCurvePublicKey(stored.curve, stored.public, engine)

@@ -20,6 +20,7 @@ from .console import UsageError, print_table
 from .engines import open_engine
 from .files import naming
 from .output import is_stream, write_file, write_standard_output
+from .slots import KeyInSlot
 
 _LAST_FORM = 4  # a certificate or a point begins with a byte up to this, as text does not
 _LAST_DATE = 253402300799  # the end of the year 9999
@@ -60,7 +61,7 @@ def pubkey(args: Namespace) -> None:
 def check(args: Namespace) -> None:
     keyfiles.check_options(args, [])
     certificate = _certificate(args.certificate)
-    ca, key = _authority(args.ca), _private_key(args, args.key, certificate.curve)
+    ca, key = _authority(args.ca), _long_term_key(args, certificate.curve)
     with open_engine(args, key.curve) as engine:
         certificate.check_key(ca, key.on(engine))
     print("the private key belongs to the certificate")
@@ -118,7 +119,7 @@ def trace(args: Namespace) -> None:
 def _steps(args: Namespace, own: Certificate, engine: Engine) -> Iterator[Step]:
     """The standard calls the initiator U and the responder V."""
     curve, ca, peer = own.curve, _authority(args.ca), _certificate(args.peer)
-    key = _private_key(args, args.key, curve).on(engine)
+    key = _long_term_key(args, curve).on(engine)
     ephemeral = _private_key(args, args.ephemeral_key, curve).on(engine)
     side = zigbee.KeyEstablishment(args.role, ca, own, key, ephemeral)
     peer_data = parse_value(args.peer_data, "peer's ephemeral data")
@@ -175,6 +176,11 @@ def _hex_or_raw(data: bytes, what: str) -> bytes:
         if data and data[0] <= _LAST_FORM:
             return data
         raise
+
+
+def _long_term_key(args: Namespace, curve: Curve) -> ec.EllipticCurvePrivateKey | KeyInSlot:
+    slot = keyfiles.named_slot(args, args.key)
+    return _private_key(args, args.key, curve) if slot is None else KeyInSlot(args, slot, curve)
 
 
 def _private_key(args: Namespace, name: str, curve: Curve) -> ec.EllipticCurvePrivateKey:

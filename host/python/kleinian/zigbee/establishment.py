@@ -8,7 +8,7 @@ from ctypes import byref
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from .._native import Output, lib
-from ..ec import EllipticCurvePrivateKey
+from ..ec import EllipticCurvePrivateKey, SlotKey
 from ..errors import InputError
 from ._binding import (
     Block,
@@ -35,7 +35,8 @@ class KeyEstablishment:
 
     The peer's certificate must be from `ca`, and name the same issuer as this side's, or `issuer`.
     A failure ends the exchange, as `confirm` and `close` do, and its secrets are wiped.
-    `ephemeral_key` is for repeating a known exchange.
+    `ephemeral_key` is for repeating a known exchange. `private_key` may be in a slot of a core,
+    where `receive` then borrows an empty slot for the ephemeral key.
     """
 
     def __init__(
@@ -56,9 +57,12 @@ class KeyEstablishment:
         self._engine, self._curve = private_key.engine, own.curve
         self._mac: bytes | None = None
         self._lock = threading.Lock()
-        self._identity = CIdentity(
-            aes(), *sized(own.data), *sized(own._authority(ca)), issuer, *private_key._d
-        )
+        self._identity = CIdentity(aes(), *sized(own.data), *sized(own._authority(ca)), issuer)
+        if isinstance(private_key, SlotKey):
+            self._slot_key = private_key._handle  # the identity points to it
+            check(lib.zigbee_use_slot(byref(self._identity), self._slot_key))
+        else:
+            self._identity.private_key, self._identity.private_key_len = private_key._d
         self._exchange = CExchange()
         weakref.finalize(self, wipe, self._exchange)
 
