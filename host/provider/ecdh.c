@@ -63,10 +63,15 @@ static int shared_secret(exchange *self, uint8_t *secret, size_t len, bool cofac
         !key_usable(self->provider, &self->peer, OSSL_KEYMGMT_SELECT_PUBLIC_KEY))
         return 0;
     kln_engine *engine = engine_acquire(self->provider, curve);
-    return engine &&
-           engine_release(self->provider, engine, "ecdh", curve,
-                          kln_ecdh(engine, curve, secret, &len, self->own.d, len,
-                                   &self->peer.public_key, cofactor ? KLN_ECDH_COFACTOR : 0));
+    if (!engine)
+        return 0;
+    const kln_slot_key key = slot_key_of(&self->own);
+    const kln_point *peer = &self->peer.public_key;
+    unsigned flags = cofactor ? KLN_ECDH_COFACTOR : 0;
+    kln_status status = self->own.in_slot
+                            ? kln_slot_ecdh(engine, curve, secret, &len, &key, peer, flags)
+                            : kln_ecdh(engine, curve, secret, &len, self->own.d, len, peer, flags);
+    return engine_release(self->provider, engine, "ecdh", curve, status);
 }
 
 static int derive_key(exchange *self, uint8_t *out, size_t out_len, uint8_t *secret, size_t len) {

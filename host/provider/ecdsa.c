@@ -121,6 +121,12 @@ static kln_status sign_raw(const signer *self, kln_engine *engine, uint8_t *raw,
                            const uint8_t *digest, size_t digest_len) {
     const kln_curve *curve = self->key.curve;
     size_t len = KLN_MAX_SIGNATURE_BYTES, d_len = kln_curve_field_bytes(curve);
+    if (self->key.in_slot) {
+        kln_slot_key key = slot_key_of(&self->key);
+        return self->nonce_type ? kln_slot_sign(engine, curve, raw, &len, &key, digest, digest_len)
+                                : kln_slot_sign_randomized(engine, curve, raw, &len, &key, digest,
+                                                           digest_len, &self->provider->random);
+    }
     if (!self->nonce_type)
         return kln_ecdsa_sign_randomized(engine, curve, raw, &len, self->key.d, d_len, digest,
                                          digest_len, kln_sha256(), &self->provider->random);

@@ -62,24 +62,33 @@ void engine_stop(provider_state *provider) {
     pthread_mutex_destroy(&provider->lock);
 }
 
+kln_engine *engine_acquire_core(provider_state *provider, const kln_curve **curve) {
+    if (!provider->address) {
+        FAIL(provider, KLN_ERR_NO_SLOTS, "the device is soft; set it to a core");
+        return NULL;
+    }
+    pthread_mutex_lock(&provider->lock);
+    if (open_device(provider)) {
+        *curve = kln_curve_by_name(kln_device_describe(provider->device)->curve);
+        return kln_device_engine(provider->device);
+    }
+    pthread_mutex_unlock(&provider->lock);
+    return NULL;
+}
+
 kln_engine *engine_acquire(provider_state *provider, const kln_curve *curve) {
     if (!provider->address)
         return kln_software();
-    pthread_mutex_lock(&provider->lock);
-    kln_engine *engine = NULL;
-    if (open_device(provider)) {
-        const char *served = kln_device_describe(provider->device)->curve;
-        if (kln_curve_by_name(served) == curve)
-            return kln_device_engine(provider->device);
-        if (provider->software_for_other_curves)
-            engine = kln_software();
-        else
-            FAIL(provider, KLN_ERR_CURVE_MISMATCH,
-                 "%s serves %s; other_curves = soft would allow %s in software", provider->address,
-                 served, kln_curve_name(curve));
-    }
+    const kln_curve *served;
+    kln_engine *engine = engine_acquire_core(provider, &served);
+    if (!engine || served == curve)
+        return engine;
+    if (!provider->software_for_other_curves)
+        FAIL(provider, KLN_ERR_CURVE_MISMATCH,
+             "%s serves %s; other_curves = soft would allow %s in software", provider->address,
+             kln_device_describe(provider->device)->curve, kln_curve_name(curve));
     pthread_mutex_unlock(&provider->lock);
-    return engine;
+    return provider->software_for_other_curves ? kln_software() : NULL;
 }
 
 /* The file is opened for each line, so that it can be rotated, and shared between processes. */

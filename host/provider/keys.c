@@ -51,13 +51,15 @@ static void read_public(key_object *key) {
         key->material.public_key.infinity = 1;
 }
 
-/* Follows every change of the default provider's key. */
+/* Follows every change of the default provider's key. A key stays in its slot unless it is given a
+ * private half; if its public half changes, the library finds that the two do not agree. */
 static void refresh(key_object *key) {
     key_material *material = &key->material;
-    memset(material, 0, sizeof *material);
+    *material = (key_material){.in_slot = material->in_slot, .slot = material->slot};
     material->has_private = builtin.keymgmt_has(key->builtin, OSSL_KEYMGMT_SELECT_PRIVATE_KEY);
     material->has_public = builtin.keymgmt_has(key->builtin, OSSL_KEYMGMT_SELECT_PUBLIC_KEY);
     read_curve(key);
+    material->in_slot &= material->curve && !material->has_private;
     if (material->curve && material->has_private)
         read_number(key, OSSL_PKEY_PARAM_PRIV_KEY, material->d);
     if (material->curve && material->has_public)
@@ -79,7 +81,7 @@ key_object *key_wrap(provider_state *provider, void *builtin_key) {
 int key_usable(const provider_state *provider, const key_material *material, int selection) {
     if (material->unknown_curve)
         return FAIL(provider, REASON_UNKNOWN_CURVE, "over a binary field");
-    if (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY && !material->has_private)
+    if (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY && !material->has_private && !material->in_slot)
         return FAIL(provider, REASON_MISSING_KEY, "no private key");
     if (selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY && !material->has_public)
         return FAIL(provider, REASON_MISSING_KEY, "no public key");
@@ -104,7 +106,10 @@ static void *unwrap(const void *key) {
 
 static void *key_dup(const void *object, int selection) {
     const key_object *key = object;
-    return key_wrap(key->provider, builtin.keymgmt_dup(key->builtin, selection));
+    key_object *copy = key_wrap(key->provider, builtin.keymgmt_dup(key->builtin, selection));
+    if (copy && key->material.in_slot && selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY)
+        copy->material = key->material;
+    return copy;
 }
 
 int key_import(void *key, int selection, const OSSL_PARAM params[]) {
@@ -112,6 +117,30 @@ int key_import(void *key, int selection, const OSSL_PARAM params[]) {
     if (key)
         refresh(key);
     return ok;
+}
+
+/* The default provider gets the public half alone. */
+static void *key_load(const void *bytes, size_t size) {
+    const key_reference *reference = bytes;
+    if (size != sizeof *reference)
+        return NULL;
+    const key_material *material = &reference->material;
+    uint8_t sec1[KLN_MAX_POINT_BYTES];
+    size_t len = sizeof sec1;
+    if (kln_point_encode(material->curve, sec1, &len, &material->public_key, false))
+        return NULL;
+    char *name = (char *)kln_curve_name(material->curve);
+    OSSL_PARAM params[] = {OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, name, strlen(name)),
+                           OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PUB_KEY, sec1, len),
+                           OSSL_PARAM_END};
+    key_object *key = key_new(reference->provider);
+    if (!key || !key_import(key, OSSL_KEYMGMT_SELECT_ALL, params)) {
+        key_free(key);
+        return NULL;
+    }
+    key->material.in_slot = material->in_slot;
+    key->material.slot = material->slot;
+    return key;
 }
 
 static int key_set_params(void *key, const OSSL_PARAM params[]) {
@@ -125,6 +154,10 @@ static kln_status check(kln_engine *engine, const key_material *key, int halves)
     size_t len = kln_curve_field_bytes(key->curve);
     if (halves == OSSL_KEYMGMT_SELECT_PUBLIC_KEY)
         return kln_public_key_check(engine, key->curve, &key->public_key);
+    if (key->in_slot) {
+        kln_slot_key held = slot_key_of(key);
+        return kln_slot_check(engine, key->curve, &held);
+    }
     if (halves == OSSL_KEYMGMT_SELECT_PRIVATE_KEY)
         return kln_private_key_check(key->curve, key->d, len);
     return kln_key_pair_check(engine, key->curve, key->d, len, &key->public_key);
@@ -145,7 +178,13 @@ static int key_validate(const void *object, int selection, int depth) {
                                     check(engine, &key->material, halves));
 }
 
+static bool is_in_slot(const key_object *key) {
+    return key && key->material.in_slot;
+}
+
 static int key_has(const void *key, int selection) {
+    if (is_in_slot(key))
+        selection &= ~OSSL_KEYMGMT_SELECT_PRIVATE_KEY;
     return builtin.keymgmt_has(unwrap(key), selection);
 }
 
@@ -153,7 +192,11 @@ static int key_match(const void *a, const void *b, int selection) {
     return builtin.keymgmt_match(unwrap(a), unwrap(b), selection);
 }
 
+/* The refusal also tells OpenSSL that only this provider can use the key. */
 static int key_export(void *key, int selection, OSSL_CALLBACK *callback, void *argument) {
+    const key_object *held = key;
+    if (is_in_slot(held) && selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY)
+        return FAIL(held->provider, REASON_KEY_IN_SLOT, "slot %u", held->material.slot);
     return builtin.keymgmt_export(unwrap(key), selection, callback, argument);
 }
 
@@ -185,6 +228,7 @@ const OSSL_DISPATCH key_functions[] = {
     DISPATCH(KEYMGMT_NEW, key_new),
     DISPATCH(KEYMGMT_FREE, key_free),
     DISPATCH(KEYMGMT_DUP, key_dup),
+    DISPATCH(KEYMGMT_LOAD, key_load),
     DISPATCH(KEYMGMT_HAS, key_has),
     DISPATCH(KEYMGMT_MATCH, key_match),
     DISPATCH(KEYMGMT_VALIDATE, key_validate),

@@ -24,6 +24,8 @@ static OSSL_ITEM reasons[REASON_END] = {
     {REASON_MISSING_KEY, "a key is missing"},
     {REASON_NONCE_TYPE, "the nonce type is not supported"},
     {REASON_LOG, "the log cannot be written"},
+    {REASON_URI, "the key's URI is malformed"},
+    {REASON_KEY_IN_SLOT, "a private key never leaves its slot"},
 };
 
 static void add_status_reasons(void) {
@@ -46,6 +48,8 @@ static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *
     static const OSSL_ALGORITHM ecdh[2] = {{"ECDH", properties, ecdh_functions, "Kleinian ECDH"}};
     static const OSSL_ALGORITHM ecdsa[2] = {
         {"ECDSA", properties, ecdsa_functions, "Kleinian ECDSA"}};
+    static const OSSL_ALGORITHM store[2] = {
+        {"kleinian", properties, store_functions, "Kleinian key slots"}};
     (void)context;
     *no_cache = 0;
     switch (operation) {
@@ -55,6 +59,8 @@ static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *
         return ecdh;
     case OSSL_OP_SIGNATURE:
         return ecdsa;
+    case OSSL_OP_STORE:
+        return store;
     default:
         return NULL;
     }

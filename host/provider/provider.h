@@ -39,7 +39,15 @@ typedef struct provider_state {
 } provider_state;
 
 /* A reason code is a kln_status, or one of these. */
-enum { REASON_UNKNOWN_CURVE = 128, REASON_MISSING_KEY, REASON_NONCE_TYPE, REASON_LOG, REASON_END };
+enum {
+    REASON_UNKNOWN_CURVE = 128,
+    REASON_MISSING_KEY,
+    REASON_NONCE_TYPE,
+    REASON_LOG,
+    REASON_URI,
+    REASON_KEY_IN_SLOT,
+    REASON_END
+};
 
 /* Puts an error on OpenSSL's queue, and returns 0. */
 #define FAIL(provider, reason, ...)                                                                \
@@ -55,6 +63,8 @@ void engine_stop(provider_state *provider);
 
 /* NULL, with an error raised, if the configured engine cannot be had. */
 kln_engine *engine_acquire(provider_state *provider, const kln_curve *curve);
+/* The same for the device, whatever its curve, which goes to `curve`. */
+kln_engine *engine_acquire_core(provider_state *provider, const kln_curve **curve);
 /* Ends the use of an engine. Returns 1 for KLN_OK, and raises an error for any other status but a
  * wrong signature. */
 int engine_release(provider_state *provider, kln_engine *engine, const char *operation,
@@ -67,7 +77,20 @@ typedef struct {
     bool has_private, has_public;
     uint8_t d[KLN_MAX_FIELD_BYTES]; /* at the field's width; zero if it did not fit */
     kln_point public_key;
+    bool in_slot; /* the private half is in the core, and `d` is not used */
+    unsigned slot;
 } key_material;
+
+static inline kln_slot_key slot_key_of(const key_material *key) {
+    return (kln_slot_key){key->slot, key->public_key};
+}
+
+/* What store.c passes through OpenSSL to keys.c. Of the material it gives the curve, the public key
+ * and the slot. */
+typedef struct {
+    provider_state *provider;
+    key_material material;
+} key_reference;
 
 typedef struct {
     provider_state *provider;
@@ -97,6 +120,6 @@ OSSL_FUNC_keymgmt_gen_fn keygen_generate;
 OSSL_FUNC_keymgmt_gen_cleanup_fn keygen_cleanup;
 
 #define DISPATCH(id, function) {OSSL_FUNC_##id, (void (*)(void))function}
-extern const OSSL_DISPATCH key_functions[], ecdh_functions[], ecdsa_functions[];
+extern const OSSL_DISPATCH key_functions[], ecdh_functions[], ecdsa_functions[], store_functions[];
 
 #endif

@@ -31,8 +31,8 @@ def system_openssl():
 PROGRAMS = {"system": system_openssl, "pinned": lambda: TOOLS / "bin/openssl"}
 
 
-def simulated(curve, profile="fast"):
-    return f"sim:{model_path(make_build(curve_by_name(curve), profile))}"
+def simulated(curve, profile="fast", **overrides):
+    return f"sim:{model_path(make_build(curve_by_name(curve), profile, overrides))}"
 
 
 @dataclass

@@ -26,11 +26,14 @@ EVERYDAY_WORK = ["keygen", "ecdh", "ecdh", "sign", "verify", "sign"]
 
 
 def handshake(server, client, curve, group, version="-tls1_2"):
-    """One exchange on a loopback port that the server chooses."""
     client.keygen("server", curve)
     client("req -x509 -new -key server.key -subj /CN=localhost -out server.crt")
-    common = f"{version} -groups {group}"
-    line = f"s_server -accept 127.0.0.1:0 -naccept 1 -rev -key server.key -cert server.crt {common}"
+    return connect(server, client, "server.key", f"{version} -groups {group}")
+
+
+def connect(server, client, key, common):
+    """One exchange under server.crt, on a loopback port that the server chooses."""
+    line = f"s_server -accept 127.0.0.1:0 -naccept 1 -rev -key {key} -cert server.crt {common}"
     with server.start(line) as process:
         try:
             port = next(

@@ -56,6 +56,13 @@ def test_commands_handshakes_and_failures_are_clean(plain, instrumented):
     broken.fails("genpkey -algorithm EC -pkeyopt group:K-163")
 
 
+def test_keys_by_uri_are_clean(plain, instrumented):
+    ours = plain.with_provider(simulated("K-163", keys=4), **instrumented())
+    ours("req -x509 -new -key kleinian:slot=0;generate -subj /CN=localhost")
+    for uri in "slot=0;generate", "slot=0", "slot":
+        ours.fails(f"pkey -in kleinian:{uri}")
+
+
 def test_threads_on_an_unreliable_core_are_clean(tmp_path, instrumented):
     device = unreliable(tmp_path, "K-163", period=7)
     counts = threads_program(tmp_path).with_provider(device, **instrumented())("K-163")
