@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from kleinian_builder.cache import cached_file
 from kleinian_builder.generate import generate
+from kleinian_builder.processes import run_tool
 from kleinian_builder.toolchain import ToolError
 from kleinian_builder.verilate import HARNESS, compile_design
 from kleinian_model.curve import Curve
@@ -19,12 +20,22 @@ from kleinian_model.profiles import PROFILES, Build, make_build
 from kleinian_testing.zigbee_reference import compressed
 
 from . import credentials
-from .image import DRIVER, PROTOCOLS, SEC1, ZIGBEE, Firmware, call
+from .image import DRIVER, PROTOCOLS, SEC1, SLOTS, ZIGBEE, Firmware
 
 HERE = Path(__file__).parent
 CPU = Path(str(files("pythondata_cpu_picorv32"))) / "verilog/picorv32.v"
 WRONG_SIGNATURE = 33  # KLN_ERR_SIGNATURE
-TITLES = {"zigbee": "Zigbee key establishment, one side", "aes": "of which AES"}
+TITLES = {
+    "zigbee": "Zigbee key establishment, one side",
+    "aes": "of which AES",
+    "slot_zigbee": "The same exchange with its key in a slot",
+}
+# What portable C does in place of a call on a slot.
+WITHOUT_SLOTS = {
+    "kln_slot_sign": "kln_ecdsa_sign",
+    "kln_slot_ecdh": "kln_ecdh",
+    "slot_zigbee": "zigbee",
+}
 
 
 class Measurement(NamedTuple):
@@ -51,7 +62,7 @@ def simulate(program: Path, firmware: Firmware) -> tuple[int, dict[str, dict[str
     image = firmware.image()
     words = (int.from_bytes(image[i : i + 4], "little") for i in range(0, len(image), 4))
     (firmware.directory / "image.hex").write_text("".join(f"{word:08x}\n" for word in words))
-    console = call(program, "+firmware=image.hex", directory=firmware.directory)
+    console = run_tool([program, "+firmware=image.hex"], firmware.directory)
     if not console.endswith("done\n"):
         raise ToolError("the firmware stopped early", console)
     (_, key), *rows, _ = (line.split() for line in console.splitlines())
@@ -73,6 +84,8 @@ def is_right(curve: Curve, d: int, measured: dict[str, Measurement]) -> bool:
     expected["kln_point_encode_on"] = int.from_bytes(compressed(curve, d))
     if outcome := credentials.outcome(curve):
         expected["zigbee"] = int.from_bytes(outcome)
+    for with_slot in WITHOUT_SLOTS.keys() & measured.keys():
+        expected[with_slot] = measured[WITHOUT_SLOTS[with_slot]].result  # itself checked here
     signed = isinstance(commitment, tuple) and commitment[0] % n == r
     return signed and all(measured[name].result == value for name, value in expected.items())
 
@@ -91,7 +104,7 @@ def report(build: Build, scratch: Path) -> None:
     )
     print("|---" + "|--:" * 5 + "|")
     for name, core in engines["core"].items():
-        soft = engines["software"][name]
+        soft = engines["software"][WITHOUT_SLOTS.get(name, name)]
         cycles = f"{core.cycles:,} | {soft.cycles:,} | {soft.cycles / core.cycles:,.0f}"
         stack = f"{core.stack:,} | {soft.stack:,}" if core.stack else "|"
         print(f"| {TITLES.get(name, f'`{name}`')} | {cycles} | {stack} |")
@@ -101,6 +114,7 @@ def report(build: Build, scratch: Path) -> None:
         "Driver and protocols": DRIVER + PROTOCOLS,
         "Driver, protocols and SEC 1": DRIVER + PROTOCOLS + SEC1,
         "Driver and Zigbee key establishment": DRIVER + ZIGBEE,
+        "Driver and slot keys": DRIVER + SLOTS,
         "Portable C, protocols and SEC 1": ["kln_software", *PROTOCOLS, *SEC1],
         "`kln_sha256`": ["kln_sha256"],
     }.items():
@@ -111,9 +125,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="soc", description=__doc__)
     parser.add_argument("curve")
     parser.add_argument("profile", choices=PROFILES)
+    parser.add_argument("overrides", nargs="*", metavar="NAME=VALUE")
     arguments = parser.parse_args()
+    overrides = dict(item.partition("=")[::2] for item in arguments.overrides)
     try:
-        build = make_build(curve_by_name(arguments.curve), arguments.profile)
+        build = make_build(curve_by_name(arguments.curve), arguments.profile, overrides)
     except ValueError as error:
         parser.error(str(error))
     try:

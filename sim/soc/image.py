@@ -1,12 +1,12 @@
 """Builds the C library and the firmware for RV32, and measures what goes into flash."""
 
-import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from kleinian_builder import register_map
-from kleinian_builder.toolchain import ROOT, ToolError, tool_environment
+from kleinian_builder.processes import run_tool
+from kleinian_builder.toolchain import ROOT
 from kleinian_model.curve import Curve
 
 from . import credentials
@@ -19,14 +19,8 @@ PROTOCOLS += ["kln_ecmqv", "kln_ecqv_public_key", "kln_point_decompress", "kln_p
 SEC1 = ["kln_point_decode_on", "kln_point_encode_on"]
 ZIGBEE = ["kln_zigbee_curve", "kln_zigbee_start", "kln_zigbee_receive", "kln_zigbee_confirm"]
 DRIVER = ["kln_mmio_transport", "kln_device_init", "kln_device_engine"]
-
-
-def call(*command: str | Path, directory: Path) -> str:
-    environment = tool_environment() | {"MAKEFLAGS": ""}
-    run = subprocess.run(command, cwd=directory, env=environment, capture_output=True, text=True)
-    if run.returncode:
-        raise ToolError(f"{Path(command[0]).name} failed", run.stdout + run.stderr)
-    return run.stdout
+SLOTS = ["kln_curve_by_name", "kln_slot_generate", "kln_slot_open", "kln_slot_lock"]
+SLOTS += ["kln_slot_sign", "kln_slot_ecdh"]
 
 
 class Firmware:
@@ -35,15 +29,7 @@ class Firmware:
     def __init__(self, curve: Curve, directory: Path) -> None:
         self.directory = directory
         directory.mkdir(parents=True)
-        call(
-            sys.executable,
-            "-m",
-            "kleinian_codegen",
-            ".",
-            "--curve",
-            curve.name,
-            directory=directory,
-        )
+        run_tool([sys.executable, "-m", "kleinian_codegen", ".", "--curve", curve.name], directory)
         register_map.write_header(directory)
         (directory / "credentials.h").write_text(credentials.header(curve))
 
@@ -55,7 +41,7 @@ class Firmware:
         flags += [f"-I{ROOT}/host/include", f"-I{ROOT}/host/src"]
         for source in sources:
             name = f"{source.parent.name}-{source.stem}.o"
-            call(*CLANG, *flags, "-c", source, "-o", name, directory=directory)
+            run_tool([*CLANG, *flags, "-c", source, "-o", name], directory)
 
     def image(self) -> bytes:
         return self._link(self.directory.glob("*.o"))
@@ -68,5 +54,5 @@ class Firmware:
     def _link(self, objects: Iterable[Path], *options: str) -> bytes:
         linker = ROOT / ".tools/llvm/bin/ld.lld", "--gc-sections", "--oformat=binary", "-oimage"
         script = f"--script={FIRMWARE}/link.ld"
-        call(*linker, script, *options, *sorted(objects), directory=self.directory)
+        run_tool([*linker, script, *options, *sorted(objects)], self.directory)
         return (self.directory / "image").read_bytes()

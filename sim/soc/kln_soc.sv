@@ -103,6 +103,13 @@ module kln_soc (
       .mem_axi_rdata(s_axil_rdata)
   );
 
+  // In place of a noise source, for a core with key slots. It is not secret.
+  logic [31:0] noise_q;
+  always_ff @(posedge core_clk_i) begin
+    if (rst_i) noise_q <= 32'd1;
+    else noise_q <= noise_q * 32'd1664525 + 32'd1013904223;
+  end
+
   kln_top #(
       .SingleClock(1'b1)
   ) u_core (
@@ -125,7 +132,9 @@ module kln_soc (
       .s_axil_arprot,
       .s_axil_rvalid,
       .s_axil_rready,
-      .s_axil_rdata
+      .s_axil_rdata,
+      .entropy_valid_i(1'b1),
+      .entropy_i(noise_q)
   );
   /* verilator lint_on PINMISSING */
 endmodule

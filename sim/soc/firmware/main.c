@@ -1,5 +1,5 @@
 /* Multiplies, signs, verifies and establishes a Zigbee link key, on the core and then in portable
- * C. For each operation it prints
+ * C. A core with key slots also does so with the key in one. For each operation it prints
  *
  *     ENGINE OPERATION CYCLES STACK RESULT
  *
@@ -55,6 +55,7 @@ static uint8_t d[KLN_MAX_FIELD_BYTES], digest[32];
 static uint8_t signature[KLN_MAX_SIGNATURE_BYTES], result[KLN_MAX_POINT_BYTES];
 static size_t d_len = sizeof d, signature_len = sizeof signature, result_len;
 static kln_point public_key, product;
+static kln_slot_key slot_key;
 
 static kln_status multiply(kln_engine *engine) {
     return kln_mul(engine, curve, &product, d, d_len, &public_key);
@@ -76,6 +77,16 @@ static kln_status sign(kln_engine *engine) {
 static kln_status verify(kln_engine *engine) {
     return kln_ecdsa_verify(engine, curve, signature, signature_len, &public_key, digest,
                             sizeof digest);
+}
+
+static kln_status sign_with_slot(kln_engine *engine) {
+    return kln_slot_sign(engine, curve, signature, &signature_len, &slot_key, digest,
+                         sizeof digest);
+}
+
+static kln_status agree_with_slot(kln_engine *engine) {
+    result_len = sizeof result;
+    return kln_slot_ecdh(engine, curve, result, &result_len, &slot_key, &public_key, 0);
 }
 
 static kln_status compress(kln_engine *engine) {
@@ -146,19 +157,21 @@ static bool replay_draw(void *context, uint8_t *out, size_t len) {
     return true;
 }
 
+static const kln_aes aes = {encrypt, NULL};
+static const kln_zigbee_identity with_own_key = {
+    .aes = &aes,
+    .certificate = own_certificate,
+    .certificate_len = sizeof own_certificate,
+    .ca = ca,
+    .ca_len = sizeof ca,
+    .private_key = own_key,
+    .private_key_len = sizeof own_key,
+};
+static kln_zigbee_identity identity;
+
 /* The initiator's side. The result is its ephemeral data, its MAC and the link key. */
 static kln_status establish(kln_engine *engine) {
     static const kln_random replayed = {replay_draw, NULL};
-    static const kln_aes aes = {encrypt, NULL};
-    static const kln_zigbee_identity identity = {
-        .aes = &aes,
-        .certificate = own_certificate,
-        .certificate_len = sizeof own_certificate,
-        .ca = ca,
-        .ca_len = sizeof ca,
-        .private_key = own_key,
-        .private_key_len = sizeof own_key,
-    };
     kln_zigbee_exchange exchange;
     size_t len = sizeof result;
     check(kln_zigbee_start(engine, curve, &exchange, result, &len, KLN_ZIGBEE_INITIATOR, &identity,
@@ -191,12 +204,37 @@ static void run(kln_engine *engine) {
     finish_line(result, result_len);
 #ifdef ZIGBEE
     aes_cycles = 0;
+    identity = with_own_key;
     measure("zigbee", engine, establish);
     finish_line(result, result_len);
     print_name("aes", engine);
     print_number(aes_cycles);
     print(" 0 0\n");
 #endif
+    kln_wipe(result, sizeof result);
+}
+
+/* The keys are loaded, so that the results can be checked outside. Real firmware would call
+ * kln_slot_generate, and never see its key. */
+static void run_with_slots(kln_engine *core) {
+    kln_slots slots;
+    check(kln_slots_describe(core, &slots));
+    if (!slots.count)
+        return;
+    check(kln_slot_load(core, curve, &slot_key, 0, KLN_SLOT_LONG_TERM, d, d_len));
+    measure("kln_slot_sign", core, sign_with_slot);
+    finish_line(signature, signature_len);
+    measure("kln_slot_ecdh", core, agree_with_slot);
+    finish_line(result, result_len);
+#ifdef ZIGBEE
+    if (slots.count > 1) { /* the ephemeral key needs one too */
+        check(kln_slot_load(core, curve, &slot_key, 0, KLN_SLOT_ECMQV, own_key, sizeof own_key));
+        check(kln_zigbee_use_slot(&identity, &slot_key));
+        measure("slot_zigbee", core, establish);
+        finish_line(result, result_len);
+    }
+#endif
+    kln_wipe(signature, sizeof signature);
     kln_wipe(result, sizeof result);
 }
 
@@ -216,6 +254,7 @@ void _start(void) {
     finish_line(d, d_len);
 
     run(kln_device_engine(&device));
+    run_with_slots(kln_device_engine(&device));
     CORE_ON = 0;
     run(kln_software());
     print("done\n");
