@@ -14,6 +14,9 @@ from .witness import reach_covers
 
 HERE = FORMAL / "bus"
 WIDE_AND_SERIAL = pytest.mark.parametrize("profile", ["fast", "paper"])
+AND_WITH_KEYS = pytest.mark.parametrize(
+    ("profile", "keys"), [("fast", 0), ("paper", 0), ("fast", 2)], ids=["fast", "paper", "keys"]
+)
 
 
 @WIDE_AND_SERIAL
@@ -35,10 +38,10 @@ def test_request_queue(tmp_path: Path, slots: int) -> None:
     prove(f"queue-{slots}", top, sources(tmp_path, build, top), engine=INDUCTION, depth=3)
 
 
-@WIDE_AND_SERIAL
-def test_bus_secrecy(tmp_path: Path, profile: str) -> None:
-    name, top = f"bus-secrecy-{profile}", "kln_secrecy_proof"
-    build = make_build("toy19", profile)
+@AND_WITH_KEYS
+def test_bus_secrecy(tmp_path: Path, profile: str, keys: int) -> None:
+    name, top = f"bus-secrecy-{profile}-{keys}", "kln_secrecy_proof"
+    build = make_build("toy19", profile, {"keys": keys})
     files = sources(tmp_path, build, top)
     secret = [f"u_top.{path}" for path in exemptions.secret_on_the_way_in(build)]
     files.append(agreement(tmp_path, registers("kln_bundled_top", files[:-1]), secret, secret))
@@ -46,17 +49,18 @@ def test_bus_secrecy(tmp_path: Path, profile: str) -> None:
     reach_covers(name, top, files, cycles=250)
 
 
-@WIDE_AND_SERIAL
-def test_bus_wipe(tmp_path: Path, profile: str) -> None:
-    name, top = f"bus-wipe-{profile}", "kln_wipe_proof"
-    files = sources(tmp_path, make_build("K-163", profile), top)
+@AND_WITH_KEYS
+def test_bus_wipe(tmp_path: Path, profile: str, keys: int) -> None:
+    name, top = f"bus-wipe-{profile}-{keys}", "kln_wipe_proof"
+    files = sources(tmp_path, make_build("K-163", profile, {"keys": keys}), top)
     prove(name, top, files, engine=INDUCTION, depth=3, cover_depth=0, timeout=240)
     reach_covers(name, top, files, cycles=320)
 
 
 def sources(directory: Path, build: Build, top: str) -> list[Path]:
     harness = ["kln_bus_proof_pkg", "kln_engine", "kln_bundled_top", "kln_script", top]
+    wires = FORMAL / "keys/abstract/kln_key_unit.sv"
     return [
-        *shell_sources(build, directory),
+        *(wires if path.name == wires.name else path for path in shell_sources(build, directory)),
         *(HERE / f"{name}.sv" for name in harness),
     ]

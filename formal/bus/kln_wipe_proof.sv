@@ -94,18 +94,19 @@ module kln_wipe_proof
 
   // ---- When they may be other than zero
 
-  logic filled_q, open, finishing, in_use;
+  logic filled_q, storing, open, finishing, in_use;
   logic [1:0] readable_q;
   logic head_is_good;  // kln_ring_proof shows that this is so only for a good result
 
   assign head_is_good = kln_engine_pkg::has_elements(`KLN_LANE.oldest_o.kind);
+  assign storing = {`KLN_LANE.write_i.operand_strobe, `KLN_LANE.write_i.scalar_strobe} != '0;
   assign open = !`KLN_LANE.full_o && `KLN_LANE.open_slot == slot_q;
   assign finishing = `KLN_LANE.finish && `KLN_LANE.finish_slot == slot_q;
   assign in_use = `KLN_LANE.good[slot_q] || finishing ||
       (`KLN_LANE.running && `KLN_LANE.request.tag == slot_q);
 
   always_ff @(posedge clk_i) begin
-    if (`KLN_LANE.open_slot == slot_q && `KLN_QUEUE.u_request_port.store) filled_q <= 1'b1;
+    if (`KLN_LANE.open_slot == slot_q && storing) filled_q <= 1'b1;
     if (`KLN_QUEUE.flush || finishing || (open && `KLN_QUEUE.refused)) filled_q <= 1'b0;
     readable_q <= {
       readable_q[0] || !started_q,
