@@ -21,7 +21,7 @@ def _field(build: str) -> Suite:
     return Suite("sim/tests/test_field.py", build)
 
 
-FAST, PAPER, SMALL = map(_engine, ("fast", "paper", "small"))
+FAST, DUAL, PAPER, SMALL = map(_engine, ("fast", "dual", "paper", "small"))
 FULL_SIZE = Suite("sim/tests/test_engine.py", "full_size")
 FLIPS = Suite("sim/tests/test_bit_flips.py")
 KARATSUBA, NORMAL, SERIAL = map(_field, ("toy13-fast", "toy19-paper", "sect163k1-small"))
@@ -38,13 +38,14 @@ PROGRAMS = Suite("microcode/tests/test_programs.py", "not sect and not other_par
 _SUITES = {
     "microcode/*": [PROGRAMS],
     "rtl/field/kln_serial_multiplier.sv": [SERIAL],
+    "rtl/field/kln_dense_frobenius.sv": [FAST, DUAL],
     "rtl/field/kln_[bdmr][aos]*": [NORMAL, PAPER],
     "rtl/field/*": [KARATSUBA, SERIAL, FAST, FULL_SIZE],
     "rtl/converter/kln_block_recoder.sv": [BLOCK],
     "rtl/converter/*": [WINDOW, BLOCK],
     "rtl/control/kln_row_store.sv": [PAPER],
-    "rtl/control/*": [FAST, PAPER, FULL_SIZE, FLIPS],
-    "rtl/fap/*": [FAST, PAPER, FULL_SIZE],
+    "rtl/control/*": [FAST, DUAL, PAPER, FULL_SIZE, FLIPS],
+    "rtl/fap/*": [FAST, DUAL, PAPER, FULL_SIZE],
     "rtl/*uart*": [BRIDGE],
     "rtl/bus/kln_bridge.sv": [BRIDGE],
     "rtl/queue/kln_serial_store.sv": [NARROW],
@@ -61,6 +62,6 @@ def suites_for(path: str) -> list[Suite]:
 
 
 COVERAGE = [
-    *(FAST, PAPER, SMALL, FULL_SIZE, KARATSUBA, NORMAL, SERIAL),
+    *(FAST, DUAL, PAPER, SMALL, FULL_SIZE, KARATSUBA, NORMAL, SERIAL),
     *(WINDOW, BLOCK, WIDE, NARROW, BRIDGE),
 ]
