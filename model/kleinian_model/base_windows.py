@@ -79,15 +79,15 @@ def layout(m: int, tables: list[list[Window]]) -> Layout:
     return min([deepest, *(shape for shape in others if shape.abreast <= _MOST_ABREAST)])
 
 
-def usual_window(curve: Curve, tables: int, cores: int) -> int:
-    """The widest window with which all the engines fit an ECP5-85F, or 0 if none is worth having.
+def usual_window(curve: Curve, tables: int) -> int:
+    """The widest window with which the engine fits an ECP5-85F, or 0 if none is worth having.
 
     Past 8 bits, or 9 with two multipliers, a bit saves a twentieth of kG for twice the block RAM.
     """
     if curve.m < 32:
         return 3  # so that a toy curve has enough windows to test
     rest_of_engine = curve.m // 4 + 8
-    spare = (_PART_RAMS - _KEY_SLOT_RAMS) // cores - rest_of_engine
+    spare = _PART_RAMS - _KEY_SLOT_RAMS - rest_of_engine
     for widest in range(7 + tables, 4, -1):
         windows = deal_windows(8 * curve.field.byte_length, widest, tables)
         if layout(curve.m, windows).block_rams <= spare:

@@ -214,7 +214,8 @@ def _usual_recoder(curve: Curve, profile: str, p: Parameters) -> str:
 
 
 def _usual_base_window(curve: Curve, profile: str, p: Parameters) -> int:
-    return usual_window(curve, p.multipliers, p.cores) if profile in ("fast", "dual") else 0
+    for_latency = profile in ("fast", "dual") and p.cores == 1
+    return usual_window(curve, p.multipliers) if for_latency else 0
 
 
 def _multiplies_each_cycle(curve: Curve, p: Parameters) -> bool:
