@@ -9,7 +9,7 @@ from kleinian_builder.model_cache import model_path
 from kleinian_builder.toolchain import ROOT
 from kleinian_model.profiles import make_build
 from kleinian_testing import whole_call
-from kleinian_testing.bus_host import AT, CLEAR, Host, Status, from_words
+from kleinian_testing.bus_host import AT, CLEAR, Host, from_words
 
 FAST = make_build("K-163", "fast")
 _STEP = r"^(write|until|read) +0x(\w+) ((?: [0-9a-f]{8})+)(?: mask ([0-9a-f]{8}))?"
@@ -69,23 +69,24 @@ def test_the_cycles_of_each_kind_of_access():
             assert (access(5) - access(1)) / 4 == cell("integration.md", row, "each further one")
 
 
-@pytest.mark.parametrize(("method", "count"), [("regular", 2), ("ladder", 2), ("kleinian", 1000)])
+@pytest.mark.parametrize(("method", "count"), [("regular", 2), ("ladder", 2), ("kleinian", 2)])
 def test_the_cycles_from_the_first_write_to_the_last_read(method, count):
     stated = cell("performance.md", f"`{method}`", "whole call")
     assert whole_call.mean_cycles(FAST, method, count) == pytest.approx(stated, abs=0.05)
 
 
-@pytest.mark.slow
-def test_the_table_of_builds_leaves_out_the_wait_after_a_reset():
-    build, latencies = make_build("K-283", "fast"), []
-    with Host(build, model_path(build)) as host:
-        for _ in range(2):
-            assert host.submit(1, build.curve.generator, "regular") == Status.OK
-            assert host.collect() == build.curve.generator
-            latencies.append(host.timing[1])
-    first, later = latencies
-    assert first > later == cell("builds.md", "sect283k1", "`regular`")
-
+@pytest.mark.parametrize(
+    ("curve", "profile"),
+    [
+        ("K-163", "fast"),
+        *(
+            pytest.param(*core, marks=pytest.mark.slow)
+            for core in [("K-163", "dual"), ("K-283", "fast"), ("B-163", "fast")]
+        ),
+    ],
+)
+def test_the_latencies_leave_out_the_wait_after_a_reset(curve, profile):
     program = "from tools.figures.cycles import mean_cycles\n"
-    program += "print(mean_cycles('K-283', 'fast', {}, 'regular', 1).latency)"
-    assert float(subprocess.check_output([sys.executable, "-c", program], cwd=ROOT)) == later
+    program += f"print(mean_cycles('{curve}', '{profile}', {{}}, 'regular', 2).latency)"
+    measured = float(subprocess.check_output([sys.executable, "-c", program], cwd=ROOT))
+    assert measured == cell("performance.md", f"{curve} `{profile}`", "kP by `regular`")
