@@ -61,6 +61,7 @@ class Node:
     unopened: int = 0  # scalars
     feed: Feed = Feed.NONE
     last_term: int = GONE
+    before_digits: bool = False  # the term that precedes the odd digits is still to be issued
     row: int = 0
     collected: bool = False  # the row store has the whole scalar
     store: Store = Store.UNUSED
@@ -102,8 +103,9 @@ class ControlGraph:
     def _successors(self, node: Node) -> Iterator[tuple[tuple[bool, bool], Node]]:
         word = self.rom.words[node.pc]
         lasts = (True,) if node.feed is Feed.REGISTER else (False, True)
+        laps = self._is_lap(node) and not node.before_digits
         for taken in self._branches(node, word):
-            for last in lasts if self._is_lap(node) else (False,):
+            for last in lasts if laps else (False,):
                 after = self._with_windows(self._with_terms(node, word, last), word, taken)
                 target = node.link if word.flow is Flow.RETURN else word.target
                 link = {Flow.CALL: node.next_pc + 1, Flow.RETURN: 0}.get(word.flow, node.link)
@@ -134,6 +136,8 @@ class ControlGraph:
         return replace(node, store=store, looked_up=word.lookup in (Table.MAIN, Table.SPARE))
 
     def _with_terms(self, node: Node, word: Instruction, last: bool) -> Node:
+        if word.terms:
+            node = replace(node, before_digits=word.terms is Terms.OPEN_DIGITS)
         if node.feed is Feed.ROWS and (word.await_term or last):
             node = replace(node, collected=True)
         if word.terms is Terms.OPEN_ROW and node.feed is Feed.ROWS:

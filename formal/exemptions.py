@@ -126,7 +126,8 @@ def _secret_in_the_datapath(build: Build) -> list[str]:
         paths.append("entry")
     if build.table_first:
         paths += _in("control_q.lookup.window", _FIXED_WINDOW)
-        paths += _in(_HALF, "data_q unwanted_q value_q")
+        paths += _in(_HALF, "write_q data_q unwanted_q value_q")
+        paths += _in(f"{_HALF}.address_q", "spare valid entry second")
         paths += _in("gen_table.u_dense", "sums_q image_o")
     return paths
 
@@ -188,6 +189,8 @@ def kept_by_the_engine(build: Build) -> list[str]:
         *_in_each_fap(build, _register_file(build)),
         *_base_rom_outputs(build),
     ]
+    if build.table_first:
+        paths += _in_each_fap(build, [f"{_HALF}.unwanted_q"])
     if Command.ROWS in build.commands:
         paths.append("u_scalars.gen_converter.gen_rows.from_rows_q")
         paths += _in(_ROWS, "state_q out_term_o.last out_term_o.empty")

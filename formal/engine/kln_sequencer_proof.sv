@@ -138,6 +138,7 @@ module kln_sequencer_proof
       if (started) begin
         assert (index < u.dut.u_scalars.gen_digits.u_digits.Digits);
         if (!has_digit) assert (!parity);
+        if (node.before_digits) assert (waiting ? !last_waits : gathering || parity);
         if (!has_digit || parity) assert (index == 0);
         cover (has_digit && u.dut.u_scalars.digit_term.last && constant_time_q);
       end

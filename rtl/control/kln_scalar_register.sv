@@ -9,7 +9,10 @@ module kln_scalar_register
 
     input  logic        word_valid_i,
     output logic        word_ready_o,
-    input  logic [31:0] word_i,        // most significant first
+    // Most significant first. A scalar of one word may not fill it.
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  logic [31:0] word_i,
+    /* verilator lint_on UNUSEDSIGNAL */
 
     output logic                  completes_o,  // the scalar is whole from the next cycle on
     output logic [ScalarBits-1:0] scalar_o

@@ -31,7 +31,10 @@ module kln_operand_mux
     end
   end
 
+  // Not every code is a source.
+  /* verilator lint_off UNUSEDSIGNAL */
   logic [Sources-1:0] select;
+  /* verilator lint_on UNUSEDSIGNAL */
   assign select = select_i & Wired;
   assign value_o = bank0_i & {M{select[SourceBank0]}} |
       bank1_i & {M{select[SourceBank1]}} |

@@ -26,7 +26,7 @@ module kln_dense_frobenius
   // Bit s is set if subset s has this member.
   function automatic logic [Subsets-1:0] subsets_with(int member);
     logic [Subsets-1:0] found;
-    for (int s = 0; s < Subsets; s++) found[s] = s[member];
+    for (int s = 0; s < Subsets; s++) found[s] = 1'(s >> member);
     return found;
   endfunction
 
