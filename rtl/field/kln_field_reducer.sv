@@ -12,9 +12,9 @@ module kln_field_reducer
   localparam int Folds = (Width - M + Gap - 1) / Gap;
 
   function automatic logic [Width-1:0] fold(logic [Width-1:0] value);
-    logic [Width-1:0] sum = '0;
-    for (int i = 0; i < TapCount; i++) sum ^= value >> M << Taps[i];
-    return sum ^ Width'(value[M-1:0]);
+    logic [Width-1:0] lowered = '0;
+    for (int i = 0; i < TapCount; i++) lowered ^= value >> M << Taps[i];
+    return lowered ^ Width'(value[M-1:0]);
   endfunction
 
   logic [Width-1:0] folded;

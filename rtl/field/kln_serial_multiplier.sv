@@ -23,8 +23,8 @@ module kln_serial_multiplier
   logic [Width-1:0] terms[Pairs+1], sum;
   assign digit = (2 * Pairs)'(b_q[Padded-1-:Digit]);
   for (genvar i = 0; i < Pairs; i++) begin : gen_pair
-    assign terms[i] = Width'(a_q & {M{digit[2*i]}}) << 2 * i ^
-        Width'(a_q & {M{digit[2*i+1]}}) << 2 * i + 1;
+    assign terms[i] = {Digit'(0), a_q & {M{digit[2*i]}}} << 2 * i ^
+        {Digit'(0), a_q & {M{digit[2*i+1]}}} << 2 * i + 1;
   end
   assign terms[Pairs] = {product_o, Digit'(0)};
 

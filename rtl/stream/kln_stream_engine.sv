@@ -98,6 +98,7 @@ module kln_stream_engine
 
   kln_stream_processor u_processor (
       .clk_i,
+      .flushing_i       (flushing),
       .issued_i         (issued),
       .asking_o         (asking),
       .steps_i          (steps),

@@ -9,6 +9,7 @@ module kln_stream_processor
   import kln_turn_pkg::*;
 (
     input logic    clk_i,
+    input logic    flushing_i,
     input issued_t issued_i,
 
     output owner_t       asking_o,
@@ -120,6 +121,7 @@ module kln_stream_processor
 
   kln_stream_transfer u_transfer (
       .clk_i,
+      .flushing_i,
       .fetch_i  (stages[Fetch]),
       .operand_address_o,
       .operand_word_i,

@@ -7,6 +7,7 @@ module kln_stream_transfer
   import kln_turn_pkg::*;
 (
     input logic clk_i,
+    input logic flushing_i,
 
     // Only the transfer and its place are needed.
     /* verilator lint_off UNUSEDSIGNAL */
@@ -56,6 +57,8 @@ module kln_stream_transfer
       where_q.index <= where_q.index + 1'b1;
       if (where_q.index == LastWord) storing_q <= 1'b0;
     end
+    // It would end by itself, but a simulator that knows X would wait for ever after power-up.
+    if (flushing_i) storing_q <= 1'b0;
   end
 
   assign result_o = '{

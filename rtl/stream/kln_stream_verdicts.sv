@@ -34,8 +34,11 @@ module kln_stream_verdicts
   logic trace_q, low_bit_q, holds_q;
   verdict_e verdict_q;
 
+  logic [Groups-1:0][GroupBits-1:0] groups;
+  assign groups = (Groups * GroupBits)'(sum_i);
+
   always_ff @(posedge clk_i) begin
-    for (int i = 0; i < Groups; i++) nonzero_q[i] <= GroupBits'(sum_i >> GroupBits * i) != '0;
+    for (int i = 0; i < Groups; i++) nonzero_q[i] <= groups[i] != '0;
     {trace_q, low_bit_q} <= {^(sum_i & TraceMask), sum_i[0]};
     verdict_q <= verdict_i;
     case (test_i)
