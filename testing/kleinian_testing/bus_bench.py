@@ -1,4 +1,4 @@
-"""A cocotb host for kln_top or kln_apb_top, which idles and holds responses back at random."""
+"""A cocotb host for the top level of any bus, which idles and holds responses back at random."""
 
 import logging
 import random
@@ -18,6 +18,7 @@ from kleinian_model.commands import Command, Error
 
 from . import bench
 from .bus_host import AT, CLEAR, COLLECT, unpack
+from .wishbone_master import WishboneMaster
 
 CORE_PERIOD_PS = 10_000
 
@@ -58,6 +59,8 @@ class Bus:
         if dut._name == "kln_apb_top":
             bus.master = ApbMaster(ApbBus.from_prefix(dut, "s_apb"), dut.clk_i, dut.rst_i)
             channels = [bus.master]
+        elif dut._name == "kln_wishbone_top":
+            bus.master, channels = WishboneMaster(dut, idle), []
         else:
             bus.master = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axil"), dut.clk_i, dut.rst_i)
             write, read = bus.master.write_if, bus.master.read_if
