@@ -10,7 +10,7 @@ from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build_py import build_py
 
 # What `--device sim`, `export` and `setup` read. toolchain.ROOT finds them.
-SHARED = ["LICENSE", "rtl", "host/include", "tools/pins/conda-hdl.txt"]
+SHARED = ["LICENSE", "rtl", "host/include", "host/src", "tools/pins/conda-hdl.txt"]
 BINARIES = ["libkleinian.so.1", "kleinian-bench"]
 
 

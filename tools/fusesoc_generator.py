@@ -7,6 +7,8 @@ from pathlib import Path
 
 import yaml
 
+_SWITCHES = ("verilog", "single_clock")
+
 
 def main() -> None:
     parameters = yaml.safe_load(Path(sys.argv[1]).read_text())["parameters"]
@@ -15,7 +17,9 @@ def main() -> None:
     if command is None:
         sys.exit("kleinian is not installed: run `make demo` in its checkout, or install it by pip")
     options = [f"--set={name}={value}" for name, value in parameters.pop("set", {}).items()]
-    options += [f"--{name}={value}" for name, value in parameters.items()]
+    for name, value in parameters.items():
+        option = f"--{name.replace('_', '-')}"
+        options += [option] * value if name in _SWITCHES else [f"{option}={value}"]
     sys.exit(subprocess.call([command, "export", *options, "--force", "."]))
 
 

@@ -7,9 +7,19 @@ import subprocess
 from typing import NamedTuple
 
 import pytest
-from kleinian_builder.export import export_core
+from kleinian_builder.export import Options, export_core
 from kleinian_builder.toolchain import tool_environment
 from kleinian_model.profiles import make_build
+from kleinian_testing.exports import TOY_BUILDS
+
+BUILDS = [
+    make_build("toy11", "fast", {"digit": 4, "cores": 2}),  # its multiplier has a first_q too
+    *(
+        build
+        for build in TOY_BUILDS
+        if build.has_converter and build.profile not in ("fast", "dual")
+    ),
+]
 
 # Stand-ins for the vendors' commands. A collection is the pattern that asked for it.
 COMMANDS = """
@@ -42,12 +52,15 @@ def run(*command, directory, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, **options).stdout
 
 
-def paths_between_registers(directory):
+def paths_between_registers(directory, top_name, verilog):
     """Each (source, target) with only logic between them, asynchronous resets included."""
-    script = "read_slang --unroll-limit 100000 -f kln.f --top kln_top; opt_expr; "
+    script = f"read_slang --unroll-limit 100000 -f kln.f --top {top_name}; opt_expr; "
+    if verilog:  # A register gets the name of its variable, as in the vendors' tools.
+        script = f"read_verilog -noopt {top_name}.v; hierarchy -top {top_name}; proc -noopt; "
+        script += "rename -wire -suffix $ t:$*dff*; flatten; opt_expr; "
     script += "simplemap t:* t:$*dff* %d; write_json netlist.json"  # so that bits stay apart
     run("yosys", "-q", "-p", script, directory=directory)
-    top = json.loads((directory / "netlist.json").read_text())["modules"]["kln_top"]
+    top = json.loads((directory / "netlist.json").read_text())["modules"][top_name]
     clocks = {top["ports"][name]["bits"][0]: name for name in ("clk_i", "conv_clk_i")}
 
     def bits(cell, direction):
@@ -58,6 +71,7 @@ def paths_between_registers(directory):
     for name, cell in top["cells"].items():
         if "dff" in cell["type"] or cell["type"].startswith("$memwr"):
             path = cell["parameters"].get("MEMID", name).removeprefix("$driver$").lstrip("\\")
+            path = re.sub(r"(\[[\d:]+\])?\$$", "", path)
             registers[name] = Register(path, clocks[cell["connections"]["CLK"][0]])
             memories[cell["parameters"].get("MEMID")] = registers[name]
     drivers = {bit: name for name, cell in top["cells"].items() for bit in bits(cell, "output")}
@@ -85,16 +99,18 @@ def is_meant(pattern, register, vendor):
 @pytest.fixture(
     scope="module",
     params=[
-        # Its multiplier has a first_q of its own.
-        make_build("toy11", "fast", {"digit": 4, "cores": 2}),
-        make_build("toy11", "paper"),
+        pytest.param((build, verilog), marks=pytest.mark.slow if verilog and i else ())
+        for i, build in enumerate(BUILDS)
+        for verilog in (False, True)
     ],
-    ids=lambda build: build.name,
+    ids=lambda chosen: chosen[0].name + "-verilog" * chosen[1],
 )
 def exported(request, tmp_path_factory):
     directory = tmp_path_factory.mktemp("export")
-    export_core(request.param, directory)
-    return directory, paths_between_registers(directory) | {USERS}
+    build, verilog = request.param
+    options = Options(verilog=verilog)
+    export_core(build, directory, options)
+    return directory, paths_between_registers(directory, options.top(build), verilog) | {USERS}
 
 
 @pytest.mark.parametrize("vendor", ["xdc", "sdc"])

@@ -2,8 +2,12 @@
 
 from typing import NamedTuple
 
-# The end of each converter's path, by instances.
-CONVERTER = "u_engine/u_scalars/gen_converter.u_converter"
+from kleinian_model.profiles import Build
+
+
+def converter_path(build: Build) -> str:
+    """The end of each converter's path, by instances."""
+    return f"u_engine/u_scalars/{'' if build.streams else 'gen_converter.'}u_converter"
 
 
 class Crossing(NamedTuple):
@@ -29,7 +33,14 @@ CROSSINGS = (
         "The word itself, which rests until then.",
         "core",
         "u_words/held_q",
-        ("u_expander/u_reducer/word_q", "u_expander/u_reducer/word_regular_q"),
+        ("u_expander/u_reducer/word_q",),
+    ),
+    Crossing(
+        "Its mode, which only some recoders use.",
+        "core",
+        "u_words/held_q",
+        ("u_expander/u_reducer/word_regular_q",),
+        optional=True,
     ),
     Crossing(
         "The Gray count of terms written.",

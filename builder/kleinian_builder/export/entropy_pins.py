@@ -6,13 +6,19 @@ refuse such a value. So an export has plain pins if the build has key slots, and
 
 import re
 
+from kleinian_model.profiles import Build
+
 _PINS = re.compile(r",(?P<comment> +//.*)?\n\n +//.*\n.* entropy_valid_i =.*\n.* entropy_i =.*\n")
 _DEFAULT = re.compile(r"( entropy_(?:valid_)?i) = [\w']+")
 _CONNECTION = re.compile(r"\.entropy_(?:valid_)?i\b")
 
 
-def fitted(source: str, has_keys: bool) -> str:
-    if has_keys:
+def needed(build: Build) -> bool:
+    return build.parameters.keys > 0
+
+
+def fitted(source: str, build: Build) -> str:
+    if needed(build):
         return _DEFAULT.sub(r"\1", source)
     source, found = _PINS.subn(r"\g<comment>\n", source)
     return _CONNECTION.sub(r"\g<0>('0)", source) if found else source

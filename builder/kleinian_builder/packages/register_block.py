@@ -27,23 +27,24 @@ _WAIVERS = {
 }
 
 
-def write(build: Build, directory: Path) -> list[Path]:
+def map_parameters(build: Build) -> dict[str, int]:
+    """The values of the constant registers, by their names in the SystemRDL source."""
     name = build.curve.name.encode("ascii")
     if len(name) >= _NAME_BYTES:
         raise ValueError(f"the name {build.curve.name} is longer than {_NAME_BYTES - 1} letters")
-    top = register_map.elaborate(
-        {
-            "WITH_BENCH": False,
-            "DEGREE": build.curve.m,
-            "PROFILE": PROFILES.index(build.profile),
-            "DEPTH": build.parameters.queue,
-            "COMMANDS": command_mask(build),
-            "KEYS": build.parameters.keys,
-            "KEY_COMMANDS": key_command_mask(build),
-            **{f"NAME{i}": int.from_bytes(name[4 * i : 4 * i + 4], "little") for i in range(4)},
-        },
-        ALL_UDPS,
-    )
+    return {
+        "DEGREE": build.curve.m,
+        "PROFILE": PROFILES.index(build.profile),
+        "DEPTH": build.parameters.queue,
+        "COMMANDS": command_mask(build),
+        "KEYS": build.parameters.keys,
+        "KEY_COMMANDS": key_command_mask(build),
+        **{f"NAME{i}": int.from_bytes(name[4 * i : 4 * i + 4], "little") for i in range(4)},
+    }
+
+
+def write(build: Build, directory: Path) -> list[Path]:
+    top = register_map.elaborate(map_parameters(build) | {"WITH_BENCH": False}, ALL_UDPS)
     RegblockExporter().export(
         top,
         str(directory),

@@ -43,8 +43,9 @@ _CASE = """\
   end"""
 _MARK = """
   // The top bit of every word is set, so synthesis drops it unless the image has been lost.
-  logic mark_q;
-  assign empty_o = !mark_q;
+  logic [{bits}:0] marked_q;
+  assign empty_o = !marked_q[{bits}];
+  assign word_o{index} = marked_q[{bits} - 1:0];
 """
 
 
@@ -73,7 +74,7 @@ def write(
         index = f"[{port}]" if ports > 1 else ""
         address, word, part = f"address_i{index}", f"word_o{index}", ""
         if marked and port == 0:
-            word = f"{{mark_q, {word}}}"
+            word = "marked_q"
         elif marked:
             part = f"[{bits - 1}:0]"
         memory.append(f"always_ff @(posedge clk_i) if (read_i) {word} <= words[{address}]{part};")
@@ -85,7 +86,7 @@ def write(
         address_top=address_bits - 1,
         word_top=bits - 1,
         mark_port="\n    output logic empty_o," if marked else "",
-        mark=_MARK if marked else "",
+        mark=_MARK.format(bits=bits, index="[0]" * (ports > 1)) if marked else "",
         image=sv.array("Image", stored_bits, image),
         memory=_lines(memory, 2),
         cases="\n".join(cases),

@@ -5,30 +5,18 @@ build adds or replaces, and DIRECTORY/bench what the benchmark adds.
 """
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
 
 from kleinian_model.curve import Curve
 from kleinian_model.curves import CURVES, RANDOM_TOY_CURVES, TOY_CURVES, curve_by_name
 from kleinian_model.k4 import K4_149
 
-from . import backends, bench, curve_table, fields, groups, orders
+from . import backends, bench, library
 from .literals import HEADER
 
 
 def _curve(name: str) -> Curve:
     return K4_149 if name.lower() == K4_149.name else curve_by_name(name)
-
-
-def _sources(curves: Sequence[Curve], with_kernels: Sequence[Curve]) -> dict[str, str]:
-    sources = {
-        "curves.c": curve_table.source(curves),
-        "groups.c": groups.source(curves),
-        "orders.c": orders.source(curves),
-    }
-    for curve in with_kernels:
-        sources |= fields.kernel_sources(curve.field, curves)
-    return sources
 
 
 def _write(directory: Path, sources: dict[str, str]) -> None:
@@ -50,10 +38,10 @@ def main() -> None:
     arguments = parser.parse_args()
     # kln_curve_at needs the SEC 2 curves first.
     curves = sorted(arguments.curve or (*CURVES, K4_149), key=lambda curve: curve.oid is None)
-    _write(arguments.directory, _sources(curves, curves) | backends.sources())
+    _write(arguments.directory, library.sources(curves, curves) | backends.sources())
     if not arguments.curve:
         toys = (*TOY_CURVES, *RANDOM_TOY_CURVES)
-        _write(arguments.directory / "toy", _sources((*curves, *toys), toys))
+        _write(arguments.directory / "toy", library.sources((*curves, *toys), toys))
         _write(arguments.directory / "bench", bench.sources())
 
 

@@ -223,7 +223,14 @@ def _verify(parser: argparse.ArgumentParser) -> None:
 def _export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("directory", metavar="DIR", help="a new or empty folder")
     parser.add_argument("--profile", required=True, choices=PROFILES)
-    parser.add_argument("--bus", choices=("axi", "apb", "uart"), default="axi", help="default: axi")
+    parser.add_argument(
+        "--bus", choices=("axi", "apb", "wishbone", "uart"), default="axi", help="default: axi"
+    )
+    parser.add_argument("--verilog", action="store_true", help="write Verilog-2005")
+    parser.add_argument("--single-clock", action="store_true", help="the converter runs on clk_i")
+    parser.add_argument(
+        "--clocks-per-bit", type=_positive, metavar="N", help="of --bus uart; default: 8"
+    )
     parser.add_argument("--prefix", default="kln", metavar="NAME", help="begins every name")
     parser.add_argument("--force", action="store_true", help="write into DIR though it has files")
     _settings(parser)

@@ -7,8 +7,8 @@ from kleinian_builder.install import install_tools
 from kleinian_builder.toolchain import ToolError, check_tool, uses_own_tools
 
 from ..curve import Curve
-from ..device import core_build, no_such_core
-from ..errors import DeviceError, InputError
+from ..device import core_build
+from ..errors import DeviceError, InputError, Unsupported
 
 
 def setup(args: Namespace) -> None:
@@ -21,15 +21,20 @@ def setup(args: Namespace) -> None:
 
 
 def export(args: Namespace) -> None:
-    from kleinian_builder.export import export_core  # slow to import
+    from kleinian_builder.export import Options  # slow to import
     from kleinian_builder.export.folder import is_vacant
 
+    from .._export import write_export
+
     build = core_build(Curve(args.curve).name, args.profile, dict(args.set))
+    try:
+        options = Options(
+            args.prefix, args.bus, args.verilog, args.single_clock, args.clocks_per_bit
+        )
+    except ValueError as error:
+        raise Unsupported(str(error)) from None
     directory = Path(args.directory)
     if not (args.force or is_vacant(directory)):
         raise InputError(f"{directory} is not empty; --force writes into it")
-    try:
-        export_core(build, directory, args.prefix, args.bus)
-    except ValueError as error:
-        raise no_such_core(error) from None
+    write_export(build, directory, options)
     print(f"{build.name} is in {directory}; begin with its README.md")

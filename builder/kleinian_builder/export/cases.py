@@ -1,0 +1,70 @@
+"""What the exported bench asks: each command once, with results from the affine model."""
+
+import random
+from dataclasses import dataclass, field
+
+from kleinian_model.commands import Command, Error, Operand
+from kleinian_model.curve import Affine, Curve
+from kleinian_model.key_commands import KeyCommand, Use
+from kleinian_model.profiles import Build
+
+
+@dataclass(frozen=True)
+class Case:
+    command: Command | KeyCommand
+    rows: dict[str, int]
+    result: Affine = (0, 0)
+    error: Error = Error.NONE
+    infinity: bool = False
+    fields: dict[str, int] = field(default_factory=dict)  # of COMMAND, beside the code
+
+    def __str__(self) -> str:
+        return self.command.name + (f", which gives {self.error.name}" if self.error else "")
+
+
+def cases(build: Build) -> list[Case]:
+    draw = random.Random(build.curve.name)
+    x, y = build.curve.generator
+    return [
+        *(_engine_case(build.curve, command, draw) for command in build.commands),
+        Case(Command.CHECK, {"px": x, "py": y ^ x ^ 1}, error=Error.OFF_CURVE),
+        *(_key_cases(build, draw) if build.parameters.keys else ()),
+    ]
+
+
+def _engine_case(curve: Curve, command: Command, draw: random.Random) -> Case:
+    """A command with more scalars than points takes G first."""
+    operands = command.row.operands
+    u, v, *secrets = (draw.randrange(1, curve.order) for _ in range(4))
+    p, q = (_times(curve, secret, curve.generator) for secret in secrets)
+    values = {"px": p[0], "py": p[1], "qx": q[0], "qy": q[1], "blind": draw.getrandbits(curve.m)}
+    rows = {name: values[name] for name in (operand.name.lower() for operand in operands)}
+    if command is Command.DECOMPRESS:
+        return Case(command, rows | {"py": curve.field.div(p[1], p[0]) & 1}, p)
+
+    points = [point for point, first in ((p, Operand.PX), (q, Operand.QX)) if first in operands]
+    scalars = dict(zip("uv", (u, v)[: len(command.row.scalars)], strict=False))
+    bases = [curve.generator] * (len(scalars) - len(points)) + points
+    total = None
+    for scalar, base in zip(scalars.values() or [1] * len(bases), bases, strict=True):
+        total = curve.add(total, curve.multiply(scalar, base))
+    return Case(command, rows | scalars, total or (0, 0), infinity=total is None)
+
+
+def _key_cases(build: Build, draw: random.Random) -> list[Case]:
+    """The life of one key."""
+    curve, slot = build.curve, {"slot": build.parameters.keys - 1}
+    d, other = (draw.randrange(1, curve.order) for _ in range(2))
+    public, peer = (_times(curve, secret, curve.generator) for secret in (d, other))
+    return [
+        Case(KeyCommand.LOAD, {"u": d}, public, fields=slot | {"uses": Use.SIGN | Use.ECDH}),
+        Case(KeyCommand.ECDH, {"px": peer[0], "py": peer[1]}, _times(curve, d, peer), fields=slot),
+        Case(KeyCommand.ERASE, {}, fields=slot),
+        Case(KeyCommand.PUBLIC_KEY, {}, error=Error.EMPTY, fields=slot),
+    ]
+
+
+def _times(curve: Curve, k: int, point: Affine) -> Affine:
+    product = curve.multiply(k, point)
+    assert product
+    return product
