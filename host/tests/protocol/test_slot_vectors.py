@@ -19,7 +19,7 @@ pytestmark = pytest.mark.parametrize(
 
 @pytest.fixture
 def target(curve):
-    return f"{curve} fast keys=4"
+    return f"{curve} {'small' if curve == 'K-283' else 'fast'} keys=4"
 
 
 def test_rfc6979_comes_out_bit_for_bit(api, curve, step):
