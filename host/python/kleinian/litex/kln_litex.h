@@ -26,7 +26,8 @@ static inline kln_status kln_litex_init(kln_device *device) {
 
 #if KLN_HAS_DMA
 
-#define KLN_LITEX_REGISTER(name) (((volatile kln_t *)KLN_BASE)->name)
+/* kln_t is packed, so a compiler could reach its members a byte at a time. */
+#define KLN_LITEX_REGISTER(name) (*(volatile uint32_t *)(KLN_BASE + offsetof(kln_t, name)))
 
 /* Starts to send packets from memory, and to store their results; kleinian/packet.h packs and
  * unpacks both. Only the last request is packed without `more`. Until kln_litex_finish, leave the
