@@ -58,7 +58,8 @@ def _variables() -> list[str]:
     libraries = tools_directory() / "litex"
     compilers = [] if uses_own_tools() else sorted(tools_directory().glob("hdl/bin/*-linux-gnu-cc"))
     return [
-        f"CC={compilers[0] if compilers else 'cc'} -std=gnu11 -w",  # its C predates C23
+        # Its C predates C23, and has inline functions that link only if they are inlined.
+        f"CC={compilers[0] if compilers else 'cc'} -std=gnu11 -w -O2",
         f"CPATH={libraries}/include",
         f"LDFLAGS=-L{libraries}/lib -Wl,-rpath,{libraries}/lib",
         # Only the modules in use, and without the debugging data that doubles the time to compile.
