@@ -28,7 +28,7 @@ _MEGAHERTZ: dict[int, dict[str, tuple[tuple[int, int, int], ...]]] = {
 }
 SPEED_GRADES = tuple(_MEGAHERTZ)
 _MEGAHERTZ_OF_SEVERAL_CORES = 80  # the shared queue has to reach across the chip
-_MEGAHERTZ_OF_SMALL_WITH_KEYS = 85  # the engine's cells are placed further apart
+_MEGAHERTZ_OF_SMALL_WITH_KEYS = 85  # at 90, not every placement keeps the margin
 
 
 def clocks(build: Build, speed_grade: int = 6) -> Clocks:

@@ -93,7 +93,7 @@ def run_at_random(bus, requests):
 
 @builds(TOY, slow=[FAST_TOY, keyed("toy19", "dual")])
 def test_good_and_bad_requests_get_the_answers_of_the_reference(bus):
-    assert run_at_random(bus, 400) == REQUEST_ERRORS
+    assert run_at_random(bus, 600) == REQUEST_ERRORS
 
 
 @builds(slow=[K163, keyed("K-163", "dual"), keyed("K-283", "small")])
