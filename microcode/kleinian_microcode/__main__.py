@@ -5,13 +5,26 @@ import sys
 from pathlib import Path
 
 from kleinian_model.commands import Command
-from kleinian_model.profiles import make_build
+from kleinian_model.profiles import Build, make_build
 
 from .account import as_svg, as_text, take_account
 from .compiler import compile_build
 from .keys import key_program
 from .keys.listing import listing as key_listing
 from .listing import listing
+from .stream import listing as stream_listing
+from .stream.compiler import compile_stream
+
+
+def _describe_stream(build: Build, goal: str, method: str | None) -> str:
+    """Its cycles depend on no number, so the account needs no requests and has no picture."""
+    if goal == "listing":
+        return stream_listing.listing(compile_stream(build))
+    methods = {command.name.lower(): command for command in build.commands}
+    if (name := method or "regular") not in methods:
+        raise ValueError(f"{build.name} has no {name}; it has {', '.join(methods)}")
+    table = stream_listing.account(compile_stream(build), methods[name])
+    return f"{build.name}, {name}: one engine's cycles for each result\n{table}\n"
 
 
 def main() -> None:
@@ -27,6 +40,9 @@ def main() -> None:
     try:
         overrides = dict(item.partition("=")[::2] for item in options.set)
         build = make_build(options.curve, options.profile, overrides)
+        if build.streams:
+            print(_describe_stream(build, options.goal, options.method), end="")
+            return
         rom = compile_build(build)
     except ValueError as error:
         sys.exit(f"error: {error}")

@@ -1,6 +1,9 @@
 """The stream engine's programs, in its simulator, against affine arithmetic."""
 
 import random
+import re
+import subprocess
+import sys
 from copy import deepcopy
 
 import pytest
@@ -8,7 +11,7 @@ from kleinian_microcode import isa
 from kleinian_microcode.formula import Code, CompileError
 from kleinian_microcode.machine import Machine
 from kleinian_microcode.simulator import HazardError
-from kleinian_microcode.stream.compiler import compile_stream, compile_stream_code
+from kleinian_microcode.stream.compiler import ROUND_GAP, compile_stream, compile_stream_code
 from kleinian_microcode.stream.isa import TURNS, Data
 from kleinian_microcode.stream.simulator import Request, Round
 from kleinian_model.commands import Command, Error, Operand
@@ -133,6 +136,18 @@ def test_the_simulator_rejects_a_hazard_and_a_missing_wipe():
     hurried.bundles = [bundle._replace(more=0) for bundle in rom.bundles]
     with pytest.raises(HazardError, match="on its way|does not wait"):
         run(build, [request], hurried)
+
+
+def test_the_account_adds_up_to_a_round_and_the_listing_has_every_program():
+    def output(goal):
+        command = [sys.executable, "-m", "kleinian_microcode", goal, "--curve", "toy11"]
+        return subprocess.check_output([*command, "--profile", "stream"], text=True)
+
+    build = make_build("toy11", "stream")
+    cycles = len(run(build, [make_request(Command.REGULAR, [5], build.curve.generator)]).trace)
+    assert output("account").split()[-2:] == ["all", f"{(cycles + ROUND_GAP) / TURNS:.1f}"]
+    labels = re.findall(r"^(\w+):$", output("listing"), re.M)
+    assert set(labels) == {"wipe", *(command.name.lower() for command in build.commands)}
 
 
 def test_a_secret_may_not_reach_a_branch():
