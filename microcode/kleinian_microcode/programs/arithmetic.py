@@ -12,6 +12,8 @@ from ..machine import IMAGE_LATENCY, Machine
 
 _Factor = TypeVar("_Factor")
 
+_MOST_IMAGES = 17  # in an inversion
+
 
 def _chain(n: int) -> list[int]:
     """The binary addition chain for n."""
@@ -86,7 +88,9 @@ def inverse_factors(machine: Machine, a: Value) -> list[Value]:
         *early, late = (time for time, _ in _all_but_the_last_product(machine, times, max))
         return max([late, *(time + machine.product_latency for time in early)])
 
-    lengths = range(roots, exponent + 1, roots)
+    # Images take registers while they wait, and a narrow map's steps between them take more.
+    most = min(_MOST_IMAGES, 2 * roots - 3)
+    lengths = [k for k in range(roots, exponent + 1, roots) if exponent <= k * most]
     k, down = min(((k, n) for k in lengths for n in range(exponent // k + 1)), key=plan_cycles)
     runs, rest = divmod(exponent, k)
     images, image = [], power(k)
