@@ -99,6 +99,7 @@ def test_a_failed_tool_is_quoted(tmp_path):
         run_tool(["absent"], tmp_path)
 
 
+@pytest.mark.slow
 def test_a_model_builds_in_a_cache_whose_path_holds_anything(tmp_path, monkeypatch):
     monkeypatch.setenv("KLEINIAN_CACHE", str(tmp_path / "o'brien's \"josé\" $HOME #1"))
     model = model_cache.model_path(make_build("toy11", "small"))

@@ -16,7 +16,7 @@ every_curve = pytest.mark.parametrize("curve", KOBLITZ_CURVES + TOY_CURVES, ids=
 
 
 def fixed(curve, width=5):
-    return make_build(curve, "fast", {"recoder": "fixed", "width": width})
+    return make_build(curve, "dual", {"multipliers": 1, "recoder": "fixed", "width": width})
 
 
 def left_after(recoder, remainders, windows):

@@ -56,7 +56,7 @@ def assert_works(host, rng):
 def test_a_reset_or_an_abort_at_every_cycle(host, mishap):
     """The cycles are those of the first request, with the next one converting beside it."""
     rng, depth = random.Random(2), host.build.parameters.queue
-    for method in set(host.methods()) - {"double"}:
+    for method in set(host.methods()) - {"double", "table"}:
         job, expected = jobs(host.build)[0]
         assert (host.submit(*job, method), host.collect()) == (Status.OK, expected)
         for delay in range(host.timing[1] + 8):

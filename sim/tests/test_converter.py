@@ -278,7 +278,8 @@ def test_other_windows(tmp_path, curve, width):
     ],
 )
 def test_other_fixed_windows(tmp_path, curve, width):
-    run(tmp_path, ["matches_python"], curve, "fixed", width=width, seed=width)
+    digit = make_build(curve, "dual").parameters.digit  # the table needs a product in each cycle
+    run(tmp_path, ["matches_python"], curve, "fixed", width=width, seed=width, digit=digit)
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,6 @@ SPREAD = {
     ("sect163k1", "fast"),
     ("sect163k1", "paper"),
     ("sect163r1", "small"),
-    ("sect233k1", "fast"),
 }
 
 

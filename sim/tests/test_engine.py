@@ -327,7 +327,7 @@ def test_engine_on_a_toy_curve(tmp_path, curve, profile, overrides):
 @pytest.mark.parametrize(
     ("curve", "profile", "skip"),
     [
-        ("K-163", "fast", ()),
+        pytest.param("K-163", "fast", (), marks=pytest.mark.slow),
         pytest.param("K-163", "paper", ("LADDER",), marks=pytest.mark.slow),
         pytest.param("K-163", "dual", (), marks=pytest.mark.slow),
         pytest.param("B-163", "fast", (), marks=pytest.mark.slow),

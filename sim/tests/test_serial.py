@@ -102,7 +102,7 @@ def test_a_request_takes_the_documented_round_trips_and_the_bridge_keeps_up(stub
     bridge = stub_line.board
     with kleinian.open_device(stub_line.address) as device:
         bridge.heard.clear()
-        device.mul("K-163", 5)
+        device.mul("K-163", 5, STUB.curve.generator)
     trips = []
     for heard in bridge.heard:
         for earlier in trips:  # a busy machine causes repeats

@@ -56,6 +56,7 @@ def test_commands_handshakes_and_failures_are_clean(plain, instrumented):
     broken.fails("genpkey -algorithm EC -pkeyopt group:K-163")
 
 
+@pytest.mark.slow
 def test_keys_by_uri_are_clean(plain, instrumented):
     ours = plain.with_provider(simulated("K-163", keys=4), **instrumented())
     ours("req -x509 -new -key kleinian:slot=0;generate -subj /CN=localhost")
