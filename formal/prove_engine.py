@@ -28,7 +28,13 @@ ENGINES: dict[str, tuple[str, str, dict[str, str | int]]] = {
     "buckets": ("toy11", "fast", {"recoder": "window"}),
     "digits": ("toy11r", "fast", {}),
 }
-every_engine = pytest.mark.parametrize("engine", ENGINES)
+every_engine = pytest.mark.parametrize(
+    "engine",
+    [
+        pytest.param(engine, marks=() if engine in ("fast", "small") else pytest.mark.slow)
+        for engine in ENGINES
+    ],
+)
 
 
 def toy_build(engine: str, **more: int) -> Build:

@@ -21,6 +21,7 @@ BUILDS = pytest.mark.parametrize(
 )
 
 
+@pytest.mark.slow
 @BUILDS
 def test_key_secrecy(tmp_path: Path, build: Build) -> None:
     top, files = "kln_key_secrecy_proof", sources(tmp_path, build)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+import pytest
 from kleinian_builder.generate import generate
 from kleinian_model.profiles import make_build
 from kleinian_testing.state import registers
@@ -45,6 +46,7 @@ def test_stream_places(tmp_path: Path) -> None:
     reach_covers("stream-places", top, files, cycles=250)
 
 
+@pytest.mark.slow
 def test_stream_constant_time(tmp_path: Path) -> None:
     top = "kln_stream_timing_proof"
     files = sources(tmp_path, top, ANY_PROGRAM_AND_CONVERTER, cores=2, queue=4)
