@@ -5,4 +5,4 @@ $(REGISTER_HEADER): rtl/bus/kln_registers.rdl builder/kleinian_builder/register_
                     $(CODEGEN_INPUTS) | $(PYTHON_BASE)
 	$(or $(PY),$(HOST_PYTHON)) tools/from_source.py kleinian_builder.register_map $(@D)
 
-$(filter $(HOST_BUILD)/src/device/%,$(HOST_OBJECTS)): $(REGISTER_HEADER)
+$(filter $(HOST_BUILD)/src/device/% $(HOST_BUILD)/src/options/%,$(HOST_OBJECTS)): $(REGISTER_HEADER)

@@ -34,7 +34,7 @@ class Firmware:
         (directory / "credentials.h").write_text(credentials.header(curve))
 
         sources = [*directory.glob("*.c"), *FIRMWARE.glob("*.c")]
-        for part in "core", "software", "protocol", "device":
+        for part in "core", "software", "protocol", "device", "options":
             sources += (ROOT / "host/src" / part).glob("*.c")
         flags = ["-std=gnu11", "-Os", "-ffreestanding", "-Wall", "-Wextra", "-Werror"]
         flags += ["-ffunction-sections", "-fdata-sections", f"-I{FIRMWARE}", "-I."]

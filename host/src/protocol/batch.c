@@ -4,7 +4,11 @@
 
 #include "common.h"
 #include "core/batch.h"
-#include "device/key_unit.h"
+#include "options/key_unit.h"
+
+/* A library may be built without the driver. */
+#pragma weak kln_core_verifies
+#pragma weak kln_core_verify_batch
 
 /* Enough for the software lanes; in firmware, enough to keep a device busy on a small stack. */
 enum { CHUNK = __STDC_HOSTED__ ? 64 : 4 };
@@ -137,7 +141,7 @@ kln_status kln_ecdsa_verify_batch(kln_engine *engine, const kln_curve *curve, kl
     kln_status status = complete ? kln_order_of(curve, &all.order) : KLN_ERR_ARGUMENT;
     if (status)
         return kln_batch_refuse(each, count, status);
-    if (count && kln_core_verifies(engine, curve))
+    if (count && kln_core_verifies && kln_core_verifies(engine, curve))
         return kln_core_verify_batch(engine, curve, each, signatures, len, public_keys, digests,
                                      digest_len, count);
 

@@ -1,5 +1,9 @@
-#include "device/key_unit.h"
 #include "nonce.h"
+#include "options/key_unit.h"
+
+/* A library may be built without the driver. */
+#pragma weak kln_core_verifies
+#pragma weak kln_core_verify
 
 void kln_digest_to_number(const kln_order *order, kln_scalar *e, const uint8_t *digest,
                           size_t len) {
@@ -145,7 +149,7 @@ kln_status kln_ecdsa_verify(kln_engine *engine, const kln_curve *curve, const ui
     kln_scalar r, u, v;
     kln_point commitment;
     KLN_TRY(kln_order_of(curve, &order));
-    if (kln_core_verifies(engine, curve))
+    if (kln_core_verifies && kln_core_verifies(engine, curve))
         return kln_core_verify(engine, curve, signature, len, public_key, digest, digest_len);
     KLN_TRY(kln_signature_weights(curve, order, &r, &u, &v, signature, len, digest, digest_len));
     kln_status status =

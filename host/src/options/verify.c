@@ -1,9 +1,9 @@
 /* ECDSA verification on a core: by its own command, and in a form that keeps the queue full. */
 #include <kleinian/batch.h>
 
-#include "driver.h"
+#include "device/driver.h"
+#include "device/turns.h"
 #include "key_unit.h"
-#include "turns.h"
 
 size_t kln_leftmost_bits(const kln_curve *curve, kln_bytes e, const uint8_t *digest, size_t len) {
     unsigned shift = 0, previous = 0;

@@ -3,9 +3,9 @@
  * the slot, and the core then refuses. */
 #include <kleinian/slots.h>
 
-#include "driver.h"
+#include "device/driver.h"
+#include "device/turns.h"
 #include "key_unit.h"
-#include "turns.h"
 
 #define COMMAND(field, value) ((uint32_t)(value) << KLN__REQUEST__COMMAND__##field##_bp)
 
