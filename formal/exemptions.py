@@ -127,7 +127,7 @@ def _secret_in_the_datapath(build: Build) -> list[str]:
     if build.table_first:
         paths += _in("control_q.lookup.window", _FIXED_WINDOW)
         paths += _in(_HALF, "write_q data_q unwanted_q value_q")
-        paths += _in(f"{_HALF}.address_q", "spare valid entry second")
+        paths += _in(f"{_HALF}.address_q", "spare row second")
         paths += _in("gen_table.u_dense", "sums_q image_o")
     return paths
 

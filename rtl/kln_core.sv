@@ -23,9 +23,10 @@ module kln_core
     input logic        entropy_valid_i,
     input logic [31:0] entropy_i
 );
-  to_queue_t   to_queue;
+  to_queue_t to_queue;
   from_queue_t from_queue;
   key_status_t key_status;
+  logic [31:0] seal;
   to_engine_t from_lanes[Cores], to_engines[Cores];
   from_engine_t to_lanes[Cores], from_engines[Cores];
 
@@ -37,6 +38,7 @@ module kln_core
       .queue_o(to_queue),
       .queue_i(from_queue),
       .keys_i (key_status),
+      .seal_i (seal),
       .irq_o,
       .busy_o,
       .error_o
@@ -64,14 +66,24 @@ module kln_core
         .status_o(key_status)
     );
   end else begin : gen_no_keys
-    logic unused_entropy;
-
     for (genvar i = 0; i < Cores; i++) begin : gen_wires
       assign to_engines[i] = from_lanes[i];
       assign to_lanes[i]   = from_engines[i];
     end
     assign key_status = '0;
-    assign unused_entropy = ^{entropy_valid_i, entropy_i};
+  end
+
+  if (kln_config_pkg::Hardened) begin : gen_hardened
+    kln_result_seals u_seals (
+        .clk_i,
+        .flush_i  (rst_i || from_lanes[0].cancel),
+        .element_i(to_lanes[0].element),
+        .result_i (to_lanes[0].result),
+        .collect_i(to_queue.collect && from_queue.oldest.done),
+        .seal_o   (seal)
+    );
+  end else begin : gen_plain
+    assign seal = '0;
   end
 
   for (genvar i = 0; i < Cores; i++) begin : gen_engine
@@ -80,7 +92,9 @@ module kln_core
         .rst_i,
         .conv_clk_i(SingleClock ? clk_i : conv_clk_i),
         .queue_i   (to_engines[i]),
-        .queue_o   (from_engines[i])
+        .queue_o   (from_engines[i]),
+        .entropy_valid_i,
+        .entropy_i
     );
   end
 endmodule

@@ -18,6 +18,7 @@ from .packages import (
     microcode_package,
     packet_package,
     register_block,
+    residues_rom,
     stream_package,
 )
 from .toolchain import RTL
@@ -34,7 +35,11 @@ def engine_sources(build: Build, directory: Path) -> list[Path]:
     """kln_engine."""
     writers = (config_package, field_package, converter_package, microcode_package, base_package)
     generated = [path for writer in writers for path in writer.write(build, directory)]
-    return generated + _written("prim", "field", "converter", "fap", "control")
+    written = _written("prim", "field", "converter", "fap", "control")
+    if build.hardened:
+        generated += residues_rom.write(build, directory) if build.table_first else []
+        written += _written("hardened")
+    return generated + written
 
 
 def stream_engine_sources(build: Build, directory: Path) -> list[Path]:

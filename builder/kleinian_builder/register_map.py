@@ -114,7 +114,7 @@ def _method_list() -> list[str]:
 
 
 def _is_build_constant(line: str) -> bool:
-    constants = ("CAPABILITIES", "CURVE", "NAME", "KEYS")
+    constants = ("CAPABILITIES", "CURVE", "NAME", "KEYS", "HARDENED")
     return "_reset " in line and any(name in line for name in constants)
 
 

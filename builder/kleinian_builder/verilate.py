@@ -46,7 +46,7 @@ def _build(
     core_hz, converter_hz = clocks(build)
     flags = ["-O3", "--x-assign", "fast", "--x-initial", "unique", "-Wno-fatal"]
     flags += ["-CFLAGS", f"-DKLN_CORE_HZ={core_hz} -DKLN_CONVERTER_HZ={converter_hz}"]
-    flags += ["-CFLAGS", f"-DKLN_KEYS={build.parameters.keys}"]
+    flags += ["-CFLAGS", f"-DKLN_TAKES_ENTROPY={int(build.takes_entropy)}"]
     return compile_design([*flags, *options], sources, directory, "model.so")
 
 

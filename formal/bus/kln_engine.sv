@@ -9,7 +9,13 @@ module kln_engine
     input logic conv_clk_i,
 
     input  to_engine_t   queue_i,
-    output from_engine_t queue_o
+    output from_engine_t queue_o,
+
+    // Only a hardened engine has a use for these.
+    /* verilator lint_off UNUSEDSIGNAL */
+    input logic        entropy_valid_i,
+    input logic [31:0] entropy_i
+    /* verilator lint_on UNUSEDSIGNAL */
 );
   choice_t choice;
   logic running_q;

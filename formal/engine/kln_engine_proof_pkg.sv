@@ -6,6 +6,8 @@ package kln_engine_proof_pkg;
   typedef struct packed {
     logic rst;
     kln_engine_pkg::to_engine_t queue;
+    logic entropy_valid;
+    logic [31:0] entropy;
     logic [2:0] pace;
     kln_converter_pkg::term_t term;
   } stimulus_t;

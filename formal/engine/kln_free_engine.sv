@@ -14,10 +14,12 @@ module kln_free_engine
 
   kln_engine dut (
       .clk_i,
-      .rst_i     (stimulus_i.rst || !started_o),
-      .conv_clk_i(clk_i),
-      .queue_i   (stimulus_i.queue),
-      .queue_o   ()
+      .rst_i          (stimulus_i.rst || !started_o),
+      .conv_clk_i     (clk_i),
+      .queue_i        (stimulus_i.queue),
+      .queue_o        (),
+      .entropy_valid_i(stimulus_i.entropy_valid),
+      .entropy_i      (stimulus_i.entropy)
   );
 
   if (HasConverter) begin : gen_converter

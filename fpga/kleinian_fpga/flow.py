@@ -28,6 +28,7 @@ _MAPPED_APART = (
     "kln_fap",
     "kln_operand_mux",
     "kln_converter",
+    "kln_engine_checks",  # or its second copies would be merged with the first
     "kln_stream_engine",
     "kln_sha256",
     "kln_modular",

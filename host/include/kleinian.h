@@ -24,6 +24,7 @@
 #endif
 #if __has_include("kleinian/protocol.h")
 #include "kleinian/batch.h"
+#include "kleinian/hardened.h"
 #include "kleinian/protocol.h"
 #include "kleinian/slots.h"
 #include "kleinian/zigbee.h"

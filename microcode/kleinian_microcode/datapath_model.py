@@ -4,6 +4,7 @@ Field elements are in polynomial basis. None stands for a value that the hardwar
 undefined: it may flow through registers, but never into a test or a result.
 """
 
+import random
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -43,6 +44,7 @@ class Datapath:
         self.rom, self.machine, self.number = rom, rom.machine, number
         self.field = rom.machine.curve.field
         self.units = Units(rom.machine)
+        self.masks = random.Random(0)
         self.registers = dict(registers)
         self.written_at: dict[Register, int] = {}
         # Each of these three by the cycle in which a value appears.
@@ -107,7 +109,11 @@ class Datapath:
     def _entry(self, table: Table, step: int, column: Column) -> Element:
         if table is Table.BASE:
             return self._base_entry(step, column)
+        if table is Table.RANDOM:
+            return self.masks.getrandbits(self.field.m) | 1
         window = self.around.terms.window(step, self.number, self.around.refused)
+        if self.machine.build.hardened and window.negative:
+            window = window._replace(negative=False, b=window.b + self.machine.table_entries // 2)
 
         def cell(stored: Column) -> Element:
             entry = None if window.empty else window.b
@@ -148,7 +154,8 @@ class Datapath:
             return 0
         if not self.machine.can_read(port, read.source):
             raise HazardError(f"port {port} is not wired to {read.source.name}")
-        if self._holds(read) == read.invert:
+        fails = self._holds(read) == read.invert
+        if fails and not read.twin:
             return 0
         match read.source:
             case Source.CONSTANT:
@@ -162,7 +169,7 @@ class Datapath:
             case Source.FROBENIUS:
                 return self._unit(self.machine.frobenius_unit(port) or 0)
         offset = self.around.terms.stages[read.stage].b * read.indexed
-        return self._stored(Register(read.source is Source.BANK1, read.address + offset))
+        return self._stored(Register(read.source is Source.BANK1, (read.address + offset) ^ fails))
 
     def _write(self, word: Instruction, outputs: Mapping[Data, Element]) -> None:
         self.writes = {}

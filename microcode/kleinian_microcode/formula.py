@@ -31,6 +31,7 @@ class Kind(Enum):
     MULTIPLY = auto()
     FROBENIUS = auto()
     MASK = auto()
+    CHOICE = auto()
     COPY = auto()
     TEST = auto()
     STORE = auto()
@@ -53,7 +54,7 @@ class Variable:
     name: str
     bank: int = SUM_BANK
     sweep: int | None = None  # the Frobenius unit that holds it, where the datapath has two
-    address: int | None = None  # set for buckets, which stay in place
+    address: int | None = None  # set for buckets and twins, which stay in place
     rest: int = 0  # what a bucket holds between requests
     members: tuple[Variable, ...] = ()  # if any: the one of them that the term's b selects
 
@@ -63,6 +64,7 @@ class When:
     condition: Condition
     invert: bool = False
     test: Value | None = None
+    twin: bool = False  # otherwise the register's twin is read, and not 0
 
     def __invert__(self) -> When:
         return replace(self, invert=not self.invert)
@@ -136,6 +138,11 @@ def select(condition: When, if_true: Value, if_false: Value) -> Value:
     return if_true.when(condition) + if_false.when(~condition)
 
 
+def select_twin(condition: When, if_true: Value, if_false: Value) -> Value:
+    """The same by an address, for two variables whose addresses differ in the lowest bit alone."""
+    return if_true.block.node(Kind.CHOICE, (if_true, if_false), replace(condition, twin=True))
+
+
 @dataclass(eq=False)
 class Block:
     """Straight-line code, or the body of a loop over a scalar's terms."""
@@ -148,6 +155,7 @@ class Block:
     takes_term: bool = False
     takes_windows: bool = False  # it awaits the first, and runs again if a later one is late
     starts_count: bool = False
+    least_cycles: int = 1
     opens: Terms = Terms.NONE
     flow: Flow = Flow.NONE
     target: str | None = None
@@ -174,6 +182,10 @@ class Block:
         """Of the entry that a window selects: in this step, each multiplier takes its own."""
         return self.node(Kind.ENTRY, detail=Lookup(table, step, column))
 
+    def random(self) -> Value:
+        """Never 0. Only a hardened core has it, and a block has one."""
+        return self.entry(Table.RANDOM, 0, Column.X).copy()
+
     def enter(self, table: Table, entry: int | None, column: Column, value: Value | int) -> None:
         """Writes to a table, for later blocks. An empty window selects the entry None."""
         self.node(Kind.ENTER, (self.value(value),), (table, entry, column))
@@ -188,6 +200,9 @@ class Block:
 
     def result(self, x: Value, y: Value) -> None:
         self.node(Kind.STOP_COUNT, (x, y))
+        self.store(x, y)
+
+    def store(self, x: Value, y: Value) -> None:
         self.node(Kind.STORE, (x,), Result.X)
         self.node(Kind.STORE, (y,), Result.Y)
 

@@ -14,6 +14,7 @@ BANKS = 4  # the register file has the first two, and the table of points the ot
 FROBENIUS_UNITS = 2
 STAGES = 4  # terms in flight in a pipelined loop
 PAUSE_BITS = 6
+SIGNATURE_BITS = 8
 CALL_DEPTH = 1
 
 
@@ -58,6 +59,7 @@ class Table(IntEnum):
     BASE = 1  # multiples of G, in a ROM
     MAIN = 2
     SPARE = 3
+    RANDOM = 4  # no table, but a fresh element from the generator of masks
 
 
 class Column(IntEnum):
@@ -90,6 +92,10 @@ class Verdict(IntEnum):
     OFF_CURVE = 3
     SUBGROUP = 4
     FAULT = 5
+    # These three are a hardened core's, and take no notice of the test.
+    SEED = 6  # stir the sum into the generator
+    MASK = 7  # draw the masks of the addresses; the flag says whether the host gave a seed
+    SEAL = 8  # the sum must be the checksum of the command and the scalars
 
 
 class Transfer(IntEnum):
@@ -149,6 +155,7 @@ class Read:
     indexed: bool = _field(False, "add the term's b to the address")
     condition: Condition = _field(Condition.ALWAYS, "the port gives 0 unless this holds")
     invert: bool = _field(False, "negate the condition")
+    twin: bool = _field(False, "give the other register of the pair in place of that 0")
     stage: int = _stage()
 
 
@@ -194,6 +201,7 @@ class Instruction:
     flow_stage: int = _stage()
     target: int = _field(0, "address of a jump or call", "PcBits")
     pause: int = _field(0, "idle cycles after this word", PAUSE_BITS)
+    signature: int = _field(0, "in a hardened core, the sum of the other bytes", SIGNATURE_BITS)
 
 
 Record = Read | Write | Frobenius | Instruction
@@ -223,6 +231,13 @@ def _leaves(record: Record) -> Iterator[tuple[Field[Any], int]]:
 
 def word_width(sizes: Mapping[str, int]) -> int:
     return sum(width(spec, sizes) for spec, _ in _leaves(Instruction()))
+
+
+def signature(instruction: Instruction, sizes: Mapping[str, int]) -> int:
+    word, total = encode(instruction, sizes), 0
+    while word := word >> SIGNATURE_BITS:
+        total ^= word
+    return total % (1 << SIGNATURE_BITS)
 
 
 def encode(instruction: Instruction, sizes: Mapping[str, int]) -> int:

@@ -34,7 +34,8 @@ def _read(rom: Rom, word: Instruction, port: int) -> str:
     }.get(read.source, read.source.name.lower())
     if read.condition:
         stage = f"@{read.stage}" if read.stage else ""
-        return f"({text} if {'not ' * read.invert}{read.condition.name.lower()}{stage})"
+        condition = f"{'not ' * read.invert}{read.condition.name.lower()}{stage}"
+        return f"({text} if {condition}{' else its twin' * read.twin})"
     return text
 
 

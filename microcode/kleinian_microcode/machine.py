@@ -16,8 +16,9 @@ ROW_LATENCY = 4  # the same for a row, which comes from block RAM
 LATE_LATENCY = 2  # from a lookup to the first word that knows whether its window was late
 IMAGE_LATENCY = 3  # from reading an element to reading its image
 # A program that looks up windows waits for its first steps, and counts on a pace from then on.
-AWAITED_STEPS = 2
+_AWAITED_STEPS = 2
 STEP_CYCLES = 6
+WARM_UP_CYCLES = 36  # in which the generator of masks spreads a seed over its state
 
 PRODUCT_BANK, SUM_BANK = 0, 1
 TABLE_BANKS = 2, 3  # X and T; Z and U
@@ -63,30 +64,40 @@ class Machine:
 
     @property
     def has_lookups(self) -> bool:
-        return self.build.table_first or bool(self.build.base_windows)
+        return self.build.table_first or bool(self.build.base_windows) or self.build.hardened
 
     def lookup_latency(self, table: Table) -> int:
         """From the word that looks an entry up to the one that reads it."""
-        return 4 if table is Table.BASE else 3
+        return {Table.RANDOM: 1, Table.BASE: 4}.get(table, 3)
+
+    @property
+    def table_entries(self) -> int:
+        """A hardened core has the negatives too, behind the others."""
+        return len(converter.entries(self.build)) << self.build.hardened
 
     def table_cell(self, table: Table, entry: int | None, column: Column) -> tuple[int, int]:
         """The bank and address of a coordinate. An empty window selects the entry None."""
-        entries = len(converter.entries(self.build))
+        entries = self.table_entries
         row = 2 * entries * (table is Table.SPARE) + (0 if entry is None else entries + entry)
         place, bank = divmod(column, 2)
         return TABLE_BANKS[bank], 2 * row + place
 
     @property
     def table_depth(self) -> int:
-        return 8 * len(converter.entries(self.build)) if self.build.table_first else 0
+        return 8 * self.table_entries if self.build.table_first else 0
 
     @property
     def steps(self) -> int:
         return converter.steps(self.build) if self.build.table_first else 0
 
+    @property
+    def awaited_steps(self) -> int:
+        """A hardened core waits for all, since a second run would spoil its checksum."""
+        return self.steps if self.build.hardened else _AWAITED_STEPS
+
     def step_due(self, step: int) -> int:
         """The cycles from the wait for the first steps to the earliest lookup of this one."""
-        return STEP_CYCLES * max(0, step + 1 - AWAITED_STEPS)
+        return STEP_CYCLES * max(0, step + 1 - self.awaited_steps)
 
     @cached_property
     def product_latency(self) -> int:

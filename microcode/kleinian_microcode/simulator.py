@@ -15,6 +15,9 @@ from .term_model import TermIssue
 
 __all__ = ["HazardError", "Outcome", "Simulator", "Step"]
 
+# Masks of addresses change no value, and the checks for faults are left to the RTL's tests.
+_OUTSIDE_THE_DATAPATH = Verdict.SEED, Verdict.MASK, Verdict.SEAL
+
 
 @dataclass
 class Step:
@@ -162,5 +165,5 @@ class Simulator:
             self.flag, self.flag_valid = holds, self.cycle + FLAG_LATENCY
         elif word.verdict is Verdict.INFINITY:
             self.infinity |= holds
-        elif word.verdict and holds:
+        elif word.verdict and holds and word.verdict not in _OUTSIDE_THE_DATAPATH:
             self.errors.setdefault(Error[word.verdict.name], self.cycle + FLAG_LATENCY)

@@ -10,7 +10,7 @@ from kleinian_model.recoding.odd_digits import odd_digits
 from kleinian_model.recoding.term import Term
 
 from .isa import STAGES, Terms
-from .machine import AWAITED_STEPS, OPEN_LATENCY, ROW_LATENCY, Machine
+from .machine import OPEN_LATENCY, ROW_LATENCY, Machine
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class TermIssue:
             self.last_bit ^= self.stages[0].negative
         elif order is Terms.OPEN_WINDOWS:
             self.windows = converter.terms(self.machine.build, self.scalars.popleft()[0])
-            awaited = AWAITED_STEPS * self.machine.multipliers
+            awaited = self.machine.awaited_steps * self.machine.multipliers
             self.ready_at = cycle + 1 + min(awaited, len(self.windows))
         elif order:
             self.stages.extend([Issued()] * STAGES)

@@ -24,6 +24,7 @@ def random_overrides(m, rng):
         "base_window": [0, *range(2, 11)],
         "cores": range(1, 5),
         "keys": [0],
+        "hardened": [0, 0, 1],
         "queue": range(1, 9),
     }
     assert set(ranges) == {field.name for field in fields(Parameters)}

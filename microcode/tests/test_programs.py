@@ -40,6 +40,7 @@ OVERRIDES = [
     *(("fast", {"depth": depth}) for depth in (5, 6)),
     *(("dual", {"width": width}) for width in (4, 5)),
     ("fast", {"recoder": "window"}),
+    *((profile, {"hardened": 1}) for profile in ("fast", "small")),
     ("fast", {"digit": 7}),
     ("fast", {"recoder": "block", "width": 6, "max_b": 4}),
     ("fast", {"recoder": "none"}),

@@ -18,7 +18,7 @@ class Error(IntEnum):
     QUEUE_FULL = 6
     ABORTED = 7
     ADDRESS = 8  # an access outside the map
-    # The rest come only from the commands of key_commands.py.
+    # The rest come from the commands of key_commands.py, and ENTROPY from a hardened core too.
     EMPTY = 9  # the slot has no key
     LOCKED = 10
     USE = 11  # the slot's key may not do this, or a new key could do nothing

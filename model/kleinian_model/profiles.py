@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from .base_windows import MAX_WINDOW, Window, deal_windows, usual_window
-from .commands import Builds, Command, ScalarMode
+from .commands import Builds, Command, Operand, ScalarMode
 from .curve import Curve
 from .curves import CURVES, curve_by_name
 from .key_commands import MOST_KEYS
@@ -46,6 +46,7 @@ class Parameters:
     keys: int = 0  # key slots; with any, the core signs and agrees on keys by itself
     multipliers: int = 1  # in each engine, all at work on its one request
     base_window: int = 0  # the most bits of k that an entry of the table for G covers; 0 for none
+    hardened: int = 0  # 1 hides secrets from the power trace, and checks for flipped bits
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,14 @@ class Build:
     def streams(self) -> bool:
         """Its engines are those of rtl/stream, in which several requests take turns."""
         return self.parameters.datapath == "stream"
+
+    @property
+    def hardened(self) -> bool:
+        return bool(self.parameters.hardened)
+
+    @property
+    def takes_entropy(self) -> bool:
+        return self.hardened or self.parameters.keys > 0
 
     @property
     def has_converter(self) -> bool:
@@ -132,11 +141,20 @@ class Build:
         }
         return {
             command: tuple(
-                mode if self.has_converter else ScalarMode.BITS for mode in command.row.scalars
+                mode if self.has_converter else ScalarMode.BITS
+                # A hardened core takes a secret as the difference of two shares.
+                for mode in command.row.scalars * (2 if self.hardened and command.row.secret else 1)
             )
             for command in Command
             if has[command.row.builds]
         }
+
+    def operands(self, command: Command) -> set[Operand]:
+        """A hardened core finds a request's seal in BLIND, and a seed for its masks in QX."""
+        listed = set(command.row.operands)
+        if self.hardened:
+            listed |= {Operand.BLIND, Operand.QX} if command.row.secret else {Operand.BLIND}
+        return listed
 
 
 def _defaults(curve: Curve, profile: str) -> Parameters:
@@ -206,6 +224,9 @@ def _usual_recoder(curve: Curve, profile: str, p: Parameters) -> str:
     Several engines are there for their rate, so they take the method that has the least area.
     """
     leanest = _defaults(curve, profile).recoder
+    if p.hardened:
+        has_table = curve.is_koblitz and _multiplies_each_cycle(curve, p)
+        return "fixed" if has_table and p.width in _FIXED_WIDTHS else "none"
     if profile not in ("fast", "dual") or not _multiplies_each_cycle(curve, p):
         return leanest
     if p.multipliers == 1 and (p.cores > 1 or p.width not in _FIXED_WIDTHS):
@@ -214,7 +235,7 @@ def _usual_recoder(curve: Curve, profile: str, p: Parameters) -> str:
 
 
 def _usual_base_window(curve: Curve, profile: str, p: Parameters) -> int:
-    for_latency = profile in ("fast", "dual") and p.cores == 1
+    for_latency = profile in ("fast", "dual") and p.cores == 1 and not p.hardened
     return usual_window(curve, p.multipliers) if for_latency else 0
 
 
@@ -255,6 +276,19 @@ def _check_stream_overrides(curve: Curve, usual: Parameters, changes: Mapping[st
             raise ValueError(f"{name} must be {getattr(usual, name)} on stream, not {value}")
 
 
+def _check_hardened(p: Parameters) -> None:
+    allowed: dict[str, tuple[str | int, ...]] = {
+        "multiplier": ("karatsuba", "digit_serial"),
+        "recoder": ("fixed", "none"),
+        **dict.fromkeys(("multipliers", "cores"), (1,)),
+        **dict.fromkeys(("base_window", "keys"), (0,)),
+    }
+    for name, values in allowed.items():
+        if getattr(p, name) not in values:
+            needed = " or ".join(map(str, values))
+            raise ValueError(f"hardened = 1 needs {name} = {needed}, not {getattr(p, name)}")
+
+
 def _check(curve: Curve, p: Parameters) -> None:
     def within(name: str, low: int, high: int) -> None:
         if not low <= getattr(p, name) <= high:
@@ -270,6 +304,9 @@ def _check(curve: Curve, p: Parameters) -> None:
     if p.keys and p.multiplier == "massey_omura":
         raise ValueError(f"keys = {p.keys} needs a polynomial basis, as on fast, dual and small")
     within("multipliers", 1, 2)
+    within("hardened", 0, 1)
+    if p.hardened:
+        _check_hardened(p)
     if p.base_window:
         within("base_window", 2, min(MAX_WINDOW, curve.m // 2))
     if p.datapath == "stream":

@@ -15,9 +15,10 @@ module kln_register_port
     input  access_t access_i,
     output answer_t answer_o,
 
-    output to_queue_t   queue_o,
-    input  from_queue_t queue_i,
-    input  key_status_t keys_i,
+    output to_queue_t queue_o,
+    input from_queue_t queue_i,
+    input key_status_t keys_i,
+    input logic [31:0] seal_i,
 
     output logic irq_o,
     output logic busy_o,
@@ -101,6 +102,7 @@ module kln_register_port
   assign to_map.result.rd_ack = queue_i.read_done;
   assign to_map.result.rd_data = queue_i.read_data;
 
+  assign to_map.seal.value.next = seal_i;
   assign to_map.status.done.next = queue_i.oldest.done;
   assign to_map.status.infinity.next = queue_i.oldest.kind == KindInfinity;
   assign to_map.status.full.next = queue_i.full;

@@ -12,17 +12,26 @@ module kln_engine
     input logic conv_clk_i,
 
     input  to_engine_t   queue_i,
-    output from_engine_t queue_o
+    output from_engine_t queue_o,
+
+    // Only a hardened engine has a use for these.
+    /* verilator lint_off UNUSEDSIGNAL */
+    input logic        entropy_valid_i,
+    input logic [31:0] entropy_i
+    /* verilator lint_on UNUSEDSIGNAL */
 );
   instruction_t instruction;
   issued_t [Stages-1:0] terms;
   window_t [Multipliers-1:0] windows;
   control_t control;
+  address_masks_t masks;
+  logic [SealBits-1:0] tally;
   logic [Stages-1:0] term_last;
   logic [ScalarBits-1:0] scalar;
-  logic [M-1:0] fetched, tap, link, base_entry[Multipliers];
+  logic [M-1:0] fetched, tap, link, random, base_entry[Multipliers];
   logic flush, running, wiping, terms_wiping, offered, issue, ends, word_ready, request_ready;
   logic term_waiting, last_bit, more_rows, late, flag, refused, out_of_range, rom_empty;
+  logic check_failed, control_parity, terms_fault;
 
   assign flush = rst_i || queue_i.cancel;
   assign issue = offered && !flush;
@@ -40,21 +49,16 @@ module kln_engine
     logic [2:0] slot;
     counter_e counter;
   } order_t;
-  order_t order_q;
+  order_t order, order_q;
 
-  always_ff @(posedge clk_i) begin
-    if (!issue) begin
-      order_q <= '0;
-    end else begin
-      order_q <= '{
+  assign order = '{
           test: instruction.test,
           verdict: instruction.verdict,
           transfer: instruction.transfer,
           slot: instruction.slot,
           counter: instruction.counter
       };
-    end
-  end
+  always_ff @(posedge clk_i) order_q <= issue ? order : '0;
 
   // ---- The life of a request
 
@@ -80,7 +84,7 @@ module kln_engine
 
   fetch_t   fetch;
   element_t element;
-  result_t  result;
+  result_t outcome, result;
 
   assign queue_o = '{
           idle: request_ready && !clear_q && !terms_wiping || rom_empty,
@@ -132,7 +136,11 @@ module kln_engine
       .more_rows_o  (more_rows),
       .windows_o    (windows),
       .late_o       (late),
-      .scalar_o     (scalar)
+      .scalar_o     (scalar),
+      .start_i      (start),
+      .command_i    (queue_i.request.command),
+      .tally_o      (tally),
+      .fault_o      (terms_fault)
   );
 
   if (HasBaseTable) begin : gen_base
@@ -158,6 +166,7 @@ module kln_engine
       .instruction_i(instruction),
       .terms_i      (terms),
       .window_i     (windows[0]),
+      .masks_i      (masks),
       .flag_i       (flag),
       .last_bit_i   (last_bit),
       .control_o    (control)
@@ -169,11 +178,12 @@ module kln_engine
       .clear_i     (clear_q),
       .issue_i     (issue),
       .control_i   (control),
-      .base_entry_i(base_entry[0]),
+      .base_entry_i(base_entry[0] | random),
       .link_i      (link),
       .link_o      (),
       .operand_i   (fetched),
-      .tap_o       (tap)
+      .tap_o       (tap),
+      .parity_o    (control_parity)
   );
 
   // A second FAP obeys the same words with other windows. Only its link leads out of it.
@@ -186,6 +196,7 @@ module kln_engine
         .instruction_i(instruction),
         .terms_i(terms),
         .window_i(windows[1]),
+        .masks_i(masks),
         .flag_i(flag),
         .last_bit_i(last_bit),
         .control_o(second_control)
@@ -200,7 +211,8 @@ module kln_engine
         .link_i('0),
         .link_o(link),
         .operand_i(fetched),
-        .tap_o()
+        .tap_o(),
+        .parity_o()
     );
   end else begin : gen_alone
     assign link = '0;
@@ -218,9 +230,62 @@ module kln_engine
       .done_i        (done_q),
       .tag_i         (tag_q),
       .flag_o        (flag),
-      .refused_o     (refused),
-      .result_o      (result)
+      .refused_o     (check_failed),
+      .result_o      (outcome)
   );
+
+  if (Hardened) begin : gen_hardened
+    logic unseeded, masks_fault, withheld;
+    assign refused = check_failed || withheld;
+
+    kln_masks u_masks (
+        .clk_i,
+        .rst_i,
+        .clear_i    (clear_q),
+        .entropy_valid_i,
+        .entropy_i,
+        .verdict_i  (order_q.verdict),
+        .value_i    (tap),
+        .flag_i     (flag),
+        .lookup_i   (issue && instruction.lookup == TableRandom),
+        .element_o  (random),
+        .addresses_o(masks),
+        .unseeded_o (unseeded),
+        .fault_o    (masks_fault)
+    );
+
+    kln_engine_checks u_checks (
+        .clk_i,
+        .flush_i       (flush),
+        .clear_i       (clear_q),
+        .start_i       (start),
+        .command_i     (queue_i.request.command),
+        .term_ready_i  (term_waiting),
+        .term_last_i   (term_last),
+        .term_valid_i  (terms[0].valid),
+        .late_i        (late),
+        .issue_i       (offered),
+        .instruction_i (instruction),
+        .next_parity_i (issue && ^{control, order}),
+        .held_parity_i (control_parity ^ ^order_q),
+        .value_i       (tap),
+        .test_i        (order_q.test),
+        .verdict_i     (order_q.verdict),
+        .transfer_i    (order_q.transfer),
+        .out_of_range_i(out_of_range),
+        .flag_i        (flag),
+        .result_i      (outcome),
+        .tally_i       (tally),
+        .unseeded_i    (unseeded),
+        .fault_i       (terms_fault || masks_fault),
+        .refused_o     (withheld),
+        .result_o      (result)
+    );
+  end else begin : gen_plain
+    logic unused_checks;
+    assign unused_checks = ^{tally, terms_fault, control_parity};
+    assign {refused, result, random, masks} = {check_failed, outcome, M'(0), address_masks_t'(0)};
+  end
 
   kln_transfer u_transfer (
       .clk_i,

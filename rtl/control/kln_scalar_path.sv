@@ -36,7 +36,15 @@ module kln_scalar_path
     output logic                           more_rows_o,
     output window_t      [Multipliers-1:0] windows_o,
     output logic                           late_o,
-    output logic         [ ScalarBits-1:0] scalar_o
+    output logic         [ ScalarBits-1:0] scalar_o,
+
+    // The checks of a hardened engine.
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  logic                start_i,
+    input  logic [         3:0] command_i,
+    /* verilator lint_on UNUSEDSIGNAL */
+    output logic [SealBits-1:0] tally_o,
+    output logic                fault_o
 );
   terms_e order;
   assign order = issue_i ? instruction_i.terms : TermsNone;
@@ -117,6 +125,12 @@ module kln_scalar_path
     else {plain_valid, plain_term} = {bit_valid, bit_term};
   end
 
+  // The last of a scalar's fixed windows is taken. Its `a` is the offset for the tally.
+  /* verilator lint_off UNUSEDSIGNAL */
+  logic  windows_end;
+  term_t last_window;
+  /* verilator lint_on UNUSEDSIGNAL */
+
   if (HasConverter) begin : gen_converter
     logic busy, term_valid, term_ready;
     term_t term;
@@ -179,6 +193,7 @@ module kln_scalar_path
           .windows_o
       );
 
+      assign {windows_end, last_window} = {term_valid && term_ready && term.last, term};
       assign {expanded_valid, expanded_term, more_rows_o} = '0;
       assign wiping_o = busy;
     end else begin : gen_direct
@@ -192,24 +207,70 @@ module kln_scalar_path
   end
 
   if (!TableFirst) begin : gen_no_windows
-    assign {windows_waiting, late_o, windows_o} = '0;
+    assign {windows_waiting, late_o, windows_o, windows_end, last_window} = '0;
   end
 
-  logic from_bits;
+  logic from_bits, next, offered;
+  term_t offer;
   assign from_bits = !HasConverter || from_bits_q;
+  assign next = order inside {TermsNext, TermsNextSpaced};
+  assign {offered, offer} = from_bits ? {plain_valid, plain_term} : {expanded_valid, expanded_term};
 
   kln_term_issue u_issue (
       .clk_i,
-      .clear_i(clear_i || flush_i),
-      .open_i(opens),
-      .next_i(order inside {TermsNext, TermsNextSpaced}),
-      .spaced_i(Parallel && order == TermsNextSpaced),
+      .clear_i  (clear_i || flush_i),
+      .open_i   (opens),
+      .next_i   (next),
+      .spaced_i (Parallel && order == TermsNextSpaced),
       .refused_i,
-      .valid_i(from_bits ? plain_valid : expanded_valid),
-      .ready_o(ready),
-      .term_i(from_bits ? plain_term : expanded_term),
+      .valid_i  (offered),
+      .ready_o  (ready),
+      .term_i   (offer),
       .waiting_o(term_waiting),
       .stages_o,
       .last_bit_o
   );
+
+  if (Hardened) begin : gen_hardened
+    issued_t [Stages-1:0] stages;
+    logic second_ready, waiting, last_bit, issued_q;
+
+    // The tally sees a term once, but the datapath goes on using it. So there is a second copy.
+    kln_term_issue u_issue (
+        .clk_i,
+        .clear_i   (clear_i || flush_i),
+        .open_i    (opens),
+        .next_i    (next),
+        .spaced_i  (1'b0),
+        .refused_i,
+        .valid_i   (offered),
+        .ready_o   (second_ready),
+        .term_i    (offer),
+        .waiting_o (waiting),
+        .stages_o  (stages),
+        .last_bit_o(last_bit)
+    );
+    assign fault_o = {second_ready, waiting, stages, last_bit} !=
+        {ready, term_waiting, stages_o, last_bit_o};
+
+    always_ff @(posedge clk_i) issued_q <= next;
+
+    kln_tally u_tally (
+        .clk_i,
+        .clear_i,
+        .start_i,
+        .command_i,
+        .bit_valid_i(issued_q && stages_o[0].valid),
+        .bit_i(last_bit_o),
+        .open_i(order == TermsOpenWindows),
+        .offset_valid_i(windows_end),
+        .offset_i(last_window.a),
+        .lookup_i(issue_i && instruction_i.lookup == TableMain && instruction_i.column == ColumnZ),
+        .step_i(instruction_i.step),
+        .window_i(windows_o[0]),
+        .tally_o
+    );
+  end else begin : gen_plain
+    assign {tally_o, fault_o} = '0;
+  end
 endmodule

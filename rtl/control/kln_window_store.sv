@@ -64,10 +64,18 @@ module kln_window_store
   window_t [Windows-1:0] windows_q;
   window_t [2**StepBits-1:0][Multipliers-1:0] by_step;
 
+  // A plain engine loads every window that is still to come, which needs no decoder. A hardened one
+  // lets no window show more than once, or against that of the other share.
+  logic [Windows-1:0] loads;
+  window_t window;
+  assign loads = HasMasks ? wanted_q & ~(wanted_q << 1) & {Windows{take}} : wanted_q;
+  assign window = HasMasks && term_i.empty ? '0 :
+      {!term_i.empty, term_i.negative, EntryBits'(term_i.b)};
+
   always_ff @(posedge clk_i) begin
     for (int i = 0; i < Windows; i++) begin
-      if (clear_i) windows_q[i] <= '0;
-      else if (wanted_q[i]) windows_q[i] <= {!term_i.empty, term_i.negative, EntryBits'(term_i.b)};
+      if (clear_i || HasMasks && open_i) windows_q[i] <= '0;
+      else if (loads[i]) windows_q[i] <= window;
     end
   end
 

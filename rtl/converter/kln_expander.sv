@@ -18,6 +18,7 @@ module kln_expander
   logic signed [CarryBits-1:0] carry;
   logic [Places-1:0] dropped;
   logic idle, reduced, regular, run_q, restart_q, found, finish;
+  logic [ABits-1:0] offset;
   term_t term;
 
   assign finish = run_q && found && term.last;
@@ -35,6 +36,7 @@ module kln_expander
   always_ff @(posedge clk_i) begin
     valid_o <= !rst_i && run_q && found;
     term_o  <= run_q ? term : '0;
+    if (TallyOffsetBits > 0 && run_q) term_o.a <= offset;
     if (NegatedTau && !UsesFixedWindows && run_q && !term.empty)
       term_o.negative <= ^{term.negative, term.a[0], term.b[0]};
   end
@@ -51,7 +53,8 @@ module kln_expander
       .minus_x_o(minus_x),
       .plus_y_o (plus_y),
       .reduced_o(reduced),
-      .regular_o(regular)
+      .regular_o(regular),
+      .offset_o (offset)
   );
 
   kln_remainder u_remainder (

@@ -19,7 +19,8 @@ module kln_reducer
     output logic [RemainderBits-1:0] minus_x_o,
     output logic [RemainderBits-1:0] plus_y_o,
     output logic                     reduced_o,  // the sum is complete, until restart_i
-    output logic                     regular_o
+    output logic                     regular_o,
+    output logic [        ABits-1:0] offset_o    // in a hardened core, for kln_tally
 );
   localparam int RowBits = $clog2(Rows);
   localparam int QuotientBits = WholeBits + FractionBits;
@@ -98,7 +99,8 @@ module kln_reducer
   logic [$clog2(UsedRows)-1:0] address_q;
   logic [SharePorts-1:0][ChoiceBits-1:0] choice_q;
   logic [SharePorts-1:0][$bits(address_q)+PortBits+ChoiceBits-1:0] addresses;
-  share_t [SharePorts-1:0] fetched, shares_q;
+  logic [SharePorts-1:0][TallyOffsetBits+$bits(share_t)-1:0] fetched;
+  share_t [SharePorts-1:0] shares_q;
   logic [QuotientBits-1:0] quotient_x, quotient_y;
 
   kln_shares_rom u_rom (
@@ -118,8 +120,19 @@ module kln_reducer
 
   always_ff @(posedge clk_i) begin
     {address_q, choice_q} <= rst_i ? '0 : {row_q[$bits(address_q)-1:0], choice};
-    shares_q <= fetched;
+    for (int i = 0; i < SharePorts; i++) shares_q[i] <= fetched[i][$bits(share_t)-1:0];
     {quotient_x_q, quotient_y_q} <= rst_i || restart_i ? '0 : {quotient_x, quotient_y};
+  end
+
+  if (TallyOffsetBits > 0) begin : gen_offset
+    logic [1:0][TallyOffsetBits-1:0] offsets_q;
+
+    always_ff @(posedge clk_i) begin
+      for (int i = 0; i < 2; i++) offsets_q[i] <= fetched[i][$bits(share_t)+:TallyOffsetBits];
+      offset_o <= rst_i || restart_i ? '0 : offset_o + offsets_q[0] + offsets_q[1];
+    end
+  end else begin : gen_no_offset
+    assign offset_o = '0;
   end
 
   if (SharePorts == 2) begin : gen_two_ports

@@ -10,17 +10,19 @@ module kln_decoder
 ) (
     // A serial datapath has no use for the fields of the other ports, banks and units.
     /* verilator lint_off UNUSEDSIGNAL */
-    input  instruction_t              instruction_i,
-    input  issued_t      [Stages-1:0] terms_i,
+    input  instruction_t                instruction_i,
+    input  issued_t        [Stages-1:0] terms_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    input  window_t                   window_i,
-    input  logic                      flag_i,
-    input  logic                      last_bit_i,
-    output control_t                  control_o
+    input  window_t                     window_i,
+    input  address_masks_t              masks_i,
+    input  logic                        flag_i,
+    input  logic                        last_bit_i,
+    output control_t                    control_o
 );
   for (genvar i = 0; i < Ports; i++) begin : gen_port
     read_t read;
-    logic  holds;
+    logic holds, fails, twin;
+    logic [3:0] mask;
     assign read = instruction_i.reads[i];
 
     always_comb begin
@@ -33,22 +35,35 @@ module kln_decoder
       endcase
     end
 
+    assign fails = holds == read.invert;
+    assign twin = HasMasks && read.twin && fails;
+    assign mask = read.source inside {SourceBank0, SourceBank1} ? masks_i.bank ^ 4'(twin) : '0;
     assign control_o.ports[i] = '{
-            select: Sources'(holds != read.invert) << read.source,
-            address: read.address | (read.indexed ? terms_i[read.stage].b : '0)
+            select: Sources'(!fails || twin) << read.source,
+            address:
+            read.address
+            ^
+            AddressBits
+            '(
+            mask
+            ) | (
+            read.indexed ? terms_i[read.stage].b : '0
+            )
         };
   end
 
   for (genvar i = 0; i < WritePorts; i++) begin : gen_bank
     write_t write;
+    logic [AddressBits-1:0] mask;
     assign write = instruction_i.writes[i];
+    assign mask = i < Banks ? AddressBits'(masks_i.bank) : AddressBits'({masks_i.row, 1'b0});
     assign control_o.banks[i] = '{
             enable: write.data != DataNone && (!write.guarded || terms_i[write.stage].valid),
             product: write.data == DataProduct && (i == 0 || i >= Banks),
             sum: write.data == DataSum && i >= Banks - 1,
             image: write.data == DataImage && i == Banks - 1 && HasImages,
             one: write.data == DataOne,
-            address: write.address | (write.indexed ? terms_i[write.stage].b : '0)
+            address: write.address ^ mask | (write.indexed ? terms_i[write.stage].b : '0)
         };
   end
 
@@ -72,6 +87,6 @@ module kln_decoder
   assign control_o.lookup = '{
           from : instruction_i.lookup,
           column: instruction_i.column,
-          window: window_i
+          window: HasMasks && instruction_i.lookup != TableMain ? '0 : window_i ^ masks_i.row
       };
 endmodule

@@ -15,18 +15,20 @@ module kln_fap
     input control_t control_i, // for the next cycle
 
     // Each of these is zero unless an instruction has asked for it.
-    input  logic [M-1:0] base_entry_i,  // from the table for G
+    input  logic [M-1:0] base_entry_i,  // from the table for G, or the generator of masks
     input  logic [M-1:0] link_i,        // the second multiplier's link_o
     output logic [M-1:0] link_o,
 
     input  logic [M-1:0] operand_i,
-    output logic [M-1:0] tap_o       // the value to test or to hand out
+    output logic [M-1:0] tap_o,      // the value to test or to hand out
+    output logic         parity_o    // of this cycle's controls
 );
   // Which controls a datapath uses depends on its shape.
   /* verilator lint_off UNUSEDSIGNAL */
   control_t control_q;
   /* verilator lint_on UNUSEDSIGNAL */
   always_ff @(posedge clk_i) control_q <= issue_i ? control_i : '0;
+  assign parity_o = HasMasks && ^control_q;
 
   logic [M-1:0] port[Ports], stored[Banks][Ports], frobenius[FrobeniusUnits];
   logic [M-1:0] plain_product, product, sum, image, entry, frobenius_input;

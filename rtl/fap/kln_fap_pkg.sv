@@ -23,6 +23,12 @@ package kln_fap_pkg;
     logic [EntryBits-1:0] entry;
   } window_t;
 
+  // In a hardened engine, these are added to the addresses of a secret request.
+  typedef struct packed {
+    window_t row;  // of the table of points
+    logic [3:0] bank;  // of a register within its bank
+  } address_masks_t;
+
   typedef struct packed {
     logic [Sources-1:0] select;  // one-hot, or none
     logic [AddressBits-1:0] address;

@@ -3,6 +3,9 @@
 // One half holds X and T, and the other Z and U. So two coordinates can be written in a cycle, and
 // one lookup gives U + T, which is the U of a negative entry. Every lookup reads both halves, and
 // takes the same time whatever the window.
+//
+// A hardened engine stores the negative entries too, so there the sign is a bit of the address. A
+// half that is not wanted reads a row that is never written, and so shows nothing of any window.
 module kln_point_table
   import kln_fap_pkg::*;
   import kln_field_pkg::M;
@@ -17,28 +20,34 @@ module kln_point_table
     input  lookup_control_t         lookup_i,
     output logic            [M-1:0] value_o    // two cycles later; zero without a lookup
 );
+  localparam int RowBits = $bits(window_t) - (HasMasks ? 0 : 1);
+
   typedef struct packed {
     logic spare;
-    logic valid;
-    logic [EntryBits-1:0] entry;
+    logic [RowBits-1:0] row;
     logic second;  // T or U, and not X or Z
   } address_t;
 
+  localparam address_t Parked = '{spare: 1'b1, default: '0};
+
+  window_t window;
   address_t address;
   logic [1:0] wanted;
+  logic negates;
 
+  assign window = lookup_i.window;
+  assign negates = window.negative && !HasMasks;
   assign address = '{
           spare: lookup_i.from == TableSpare,
-          valid: lookup_i.window.valid,
-          entry: lookup_i.window.entry,
+          row: HasMasks ? RowBits'(window) : RowBits'({window.valid, window.entry}),
           second: !(lookup_i.column inside {ColumnX, ColumnZ})
       };
 
   always_comb begin
     unique case (lookup_i.column)
       ColumnX, ColumnT: wanted = 2'b01;
-      ColumnU: wanted = {1'b1, lookup_i.window.negative};
-      ColumnV: wanted = {1'b1, !lookup_i.window.negative};
+      ColumnU: wanted = {1'b1, negates};
+      ColumnV: wanted = {1'b1, !negates};
       default: wanted = 2'b10;
     endcase
     if (!(lookup_i.from inside {TableMain, TableSpare})) wanted = '0;
@@ -67,7 +76,7 @@ module kln_point_table
         .write_strobe_i (write_q),
         .write_address_i(address_q),
         .write_data_i   (data_q),
-        .read_address_i (address),
+        .read_address_i (HasMasks && !wanted[i] ? Parked : address),
         .read_data_o    (fetched)
     );
   end

@@ -37,6 +37,7 @@ module kln_stream_core
       .answer_o,
       .queue_o(to_queue),
       .queue_i(from_queue),
+      .seal_i ('0),
       .keys_i ('0),
       .irq_o,
       .busy_o (host_pending),

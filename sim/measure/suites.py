@@ -22,7 +22,7 @@ def _field(build: str) -> Suite:
 
 
 FAST, DUAL, PAPER, SMALL = map(_engine, ("fast", "dual", "paper", "small"))
-FULL_SIZE = Suite("sim/tests/test_engine.py", "full_size")
+FULL_SIZE = Suite("sim/tests/test_end_to_end.py", "sect163k1-fast")
 FLIPS = Suite("sim/tests/test_bit_flips.py")
 KARATSUBA, NORMAL, SERIAL = map(_field, ("toy13-fast", "toy19-paper", "sect163k1-small"))
 WINDOW = Suite("sim/tests/test_converter.py", "window_recoder or toy19-2")
@@ -45,6 +45,7 @@ _SUITES = {
     "rtl/converter/*": [WINDOW, BLOCK],
     "rtl/control/kln_row_store.sv": [PAPER],
     "rtl/control/*": [FAST, DUAL, PAPER, FULL_SIZE, FLIPS],
+    "rtl/hardened/*": [Suite("sim/tests/test_hardened.py")],
     "rtl/fap/*": [FAST, DUAL, PAPER, FULL_SIZE],
     "rtl/*uart*": [BRIDGE],
     "rtl/bus/kln_bridge.sv": [BRIDGE],
@@ -62,6 +63,6 @@ def suites_for(path: str) -> list[Suite]:
 
 
 COVERAGE = [
-    *(FAST, DUAL, PAPER, SMALL, FULL_SIZE, KARATSUBA, NORMAL, SERIAL),
+    *(FAST, DUAL, PAPER, SMALL, KARATSUBA, NORMAL, SERIAL),
     *(WINDOW, BLOCK, WIDE, NARROW, BRIDGE),
 ]

@@ -16,6 +16,7 @@ module kln_fap_harness
       .instruction_i(word_i),
       .terms_i      ('0),
       .window_i     ('0),
+      .masks_i      ('0),
       .flag_i       (1'b0),
       .last_bit_i   (1'b0),
       .control_o    (control)
@@ -31,6 +32,7 @@ module kln_fap_harness
       .link_i('0),
       .link_o(),
       .operand_i,
+      .parity_o(),
       .tap_o
   );
   /* verilator lint_on PINCONNECTEMPTY */

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import random
 from ctypes import CFUNCTYPE, POINTER, byref, c_bool, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 from enum import IntEnum
 
@@ -54,6 +55,12 @@ def library():
     return loaded
 
 
+def seeded_bytes(seed):
+    """For a kln_random."""
+    rng = random.Random(seed)
+    return lambda _, out, size: bool(ctypes.memmove(out, rng.randbytes(size), size))
+
+
 def unpack(register, word):
     return {name: word >> low & (1 << width) - 1 for name, (low, width) in FIELDS[register].items()}
 
@@ -90,6 +97,7 @@ class Host:
         self.device = (c_uint64 * 64)()
         self.timing = (c_uint32 * 3)()
         self.stream = None
+        self.hardened_link, self.shares = (c_uint64 * 64)(), Random(Fill(seeded_bytes(seed)), None)
         if build.streams:
             self.stream = Stream()
             self.model.kln_model_stream(self.context, byref(self.stream))
@@ -106,6 +114,10 @@ class Host:
         self.transport = Transport.from_buffer_copy(self.link)
         for name, value in changes.items():
             setattr(self.transport, name, value)
+        if self.build.hardened:
+            link = self.hardened_link, byref(self.transport), byref(self.shares)
+            if status := self.lib.kln_hardened_transport(*link):
+                return Status(status)
         if self.stream:
             ways = byref(self.transport), byref(self.stream)
             return Status(self.lib.kln_stream_device_init(self.device, *ways))
@@ -139,6 +151,12 @@ class Host:
 
     def reset_after(self, cycles):
         self.model.kln_model_reset_after(self.context, c_uint64(cycles))
+
+    def without_entropy(self):
+        """Leaves the entropy port idle, and resets the core, so that it has had no word."""
+        self.model.kln_model_hold_entropy(self.context, False, 0)
+        self.reset_after(0)
+        self.run(1)
 
     # The driver.
 

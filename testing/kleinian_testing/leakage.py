@@ -16,15 +16,18 @@ from .state import Register
 
 THRESHOLD = 4.5
 
+# A hardened engine masks the first of these, so there the second says what was really chosen.
+_WINDOW, _UNMASKED_WINDOW = "control_q.lookup.window", "u_tally.gen_windows.window_q"
+
 # The registers that hold a secret choice, by the ends of their names.
 DATAPATH_CHOICES = {
     "whether a term is empty": "u_issue.stages_o.valid",
     "a term's sign": "u_issue.stages_o.negative",
     "a term's bucket": "u_issue.stages_o.b",
     "the gap to the next term": "u_issue.stages_o.gap",
-    "whether a window is empty": "control_q.lookup.window.valid",
-    "a window's sign": "control_q.lookup.window.negative",
-    "a window's entry": "control_q.lookup.window.entry",
+    "whether a window is empty": f"{_WINDOW}.valid",
+    "a window's sign": f"{_WINDOW}.negative",
+    "a window's entry": f"{_WINDOW}.entry",
     "the ladder's bit, or the product of all signs": "u_issue.last_bit_o",
 }
 CONVERTER_CHOICES = {
@@ -139,8 +142,13 @@ def _rows(traces: Traces, wanted: NDArray[numpy.bool_]) -> Traces:
 
 def _choice_registers(state: list[Register]) -> dict[str, Register]:
     """Of several that match, such as the stages of a pipeline, the first."""
+    masked = any(_UNMASKED_WINDOW in register.name for register in state)
+    names = {
+        choice: name.replace(_WINDOW, _UNMASKED_WINDOW) if masked else name
+        for choice, name in (DATAPATH_CHOICES | CONVERTER_CHOICES).items()
+    }
     return {
         choice: matches[0]
-        for choice, name in (DATAPATH_CHOICES | CONVERTER_CHOICES).items()
+        for choice, name in names.items()
         if (matches := [register for register in state if fnmatchcase(register.name, f"*{name}")])
     }

@@ -75,6 +75,7 @@ class OpenModel(Host):
     def __init__(self, build: Build, seed: int = 1) -> None:
         path, registers = _model(build)
         super().__init__(build, path, seed)
+        self.without_entropy()  # so that a run can be repeated
         self.model.kln_model_find.restype = ctypes.c_bool
         self.bits = {register: self._locate(register) for register in registers}
         every_bit = [bit for bits in self.bits.values() for bit in bits]

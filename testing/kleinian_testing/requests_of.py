@@ -70,6 +70,8 @@ def expected(curve, request):
         points = [curve.lift(px, py) or (px, 0)]
     if errors := [error for point in points if (error := _verdict(curve, point))]:
         return min(errors), None
+    if request.command.row.secret and len(request.scalars) == 2:  # the shares of a hardened core
+        points.append(curve.negate(points[0]))
     total = None
     for k, point in zip(request.scalars or [1] * len(points), points, strict=True):
         total = curve.add(total, curve.multiply(k, point))

@@ -71,7 +71,7 @@ def _files(build: Build, options: Options) -> dict[str, str]:
         "crossings": CROSSINGS if build.has_converter and not options.single_clock else (),
         "top": top,
         "has_streams": top == STREAM_TOP,
-        "has_entropy": entropy_pins.needed(build),
+        "has_entropy": build.takes_entropy,
         "top_parameters": options.parameters(),
         "sources": list(rtl),
         "images": list(images),

@@ -1,12 +1,13 @@
 """What the exported bench asks: each command once, with results from the affine model."""
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kleinian_model.commands import Command, Error, Operand
 from kleinian_model.curve import Affine, Curve
 from kleinian_model.key_commands import KeyCommand, Use
 from kleinian_model.profiles import Build
+from kleinian_model.seals import seals
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,9 @@ class Case:
 def cases(build: Build) -> list[Case]:
     draw = random.Random(build.curve.name)
     x, y = build.curve.generator
+    asked = [_engine_case(build.curve, command, draw) for command in build.commands]
     return [
-        *(_engine_case(build.curve, command, draw) for command in build.commands),
+        *(_hardened(build, case, draw) if build.hardened else case for case in asked),
         Case(Command.CHECK, {"px": x, "py": y ^ x ^ 1}, error=Error.OFF_CURVE),
         *(_key_cases(build, draw) if build.parameters.keys else ()),
     ]
@@ -49,6 +51,18 @@ def _engine_case(curve: Curve, command: Command, draw: random.Random) -> Case:
     for scalar, base in zip(scalars.values() or [1] * len(bases), bases, strict=True):
         total = curve.add(total, curve.multiply(scalar, base))
     return Case(command, rows | scalars, total or (0, 0), infinity=total is None)
+
+
+def _hardened(build: Build, case: Case, draw: random.Random) -> Case:
+    """The same request with its seal, and a secret one with shares and a seed."""
+    rows, n, command = dict(case.rows), build.curve.order, Command(case.command)
+    if command.row.secret:
+        v = draw.randrange(n)
+        rows |= {"u": (rows["u"] + v) % n, "v": v, "qx": draw.randrange(1, n)}
+    number = int(command)
+    for name in "uv"[: len(build.commands[command])]:
+        number = number << build.scalar_bits | rows[name]
+    return replace(case, rows=rows | {"blind": (number - 1) % seals(build.curve).prime + 1})
 
 
 def _key_cases(build: Build, draw: random.Random) -> list[Case]:

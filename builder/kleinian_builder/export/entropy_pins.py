@@ -1,7 +1,7 @@
 """Fits the entropy pins of a top level to the build that is exported.
 
 In the hand-written RTL they have default values, so that an instance may leave them out. Some tools
-refuse such a value. So an export has plain pins if the build has key slots, and none if not.
+refuse such a value. So an export has plain pins if the build takes entropy, and none if not.
 """
 
 import re
@@ -13,12 +13,8 @@ _DEFAULT = re.compile(r"( entropy_(?:valid_)?i) = [\w']+")
 _CONNECTION = re.compile(r"\.entropy_(?:valid_)?i\b")
 
 
-def needed(build: Build) -> bool:
-    return build.parameters.keys > 0
-
-
 def fitted(source: str, build: Build) -> str:
-    if needed(build):
+    if build.takes_entropy:
         return _DEFAULT.sub(r"\1", source)
     source, found = _PINS.subn(r"\g<comment>\n", source)
     return _CONNECTION.sub(r"\g<0>('0)", source) if found else source

@@ -49,7 +49,7 @@ class Clocked {
 
     // One cycle of the core's clock, and the converter's edges up to its end.
     void tick() {
-#if KLN_KEYS
+#if KLN_TAKES_ENTROPY
         entropy.feed(top);
 #endif
         for (phase_ += converter_hz_; phase_ > core_hz_; phase_ -= core_hz_)

@@ -1,4 +1,4 @@
-// What a model has in place of a noise source, for the entropy port of a core with key slots.
+// What a model has in place of a noise source, for the entropy port of a core that uses it.
 #ifndef KLN_MODEL_ENTROPY_H
 #define KLN_MODEL_ENTROPY_H
 

@@ -44,7 +44,7 @@ def write(build: Build, directory: Path) -> list[Path]:
         sv.integer("MaxTerms", converter.max_terms(build)),
         sv.integer("MaxA", converter.max_a(build)),
         sv.integer("MaxB", converter.max_b(build)),
-        sv.integer("ABits", bits_for(converter.max_a(build) + 1)),
+        sv.integer("ABits", max(bits_for(converter.max_a(build) + 1), roms.offset_bits(build))),
         sv.integer("BBits", b_bits),
         sv.integer("RemainderBits", converter.remainder_bits(build)),
         "typedef struct packed {logic last; logic empty; logic negative;"

@@ -12,6 +12,7 @@ from kleinian_model.recoding.fixed import fixed_windows
 from kleinian_model.recoding.reduction import CELL_BITS, CORNERS, Reduction, Share
 from kleinian_model.recoding.term import Term, for_curve, terminated
 from kleinian_model.recoding.window import padded
+from kleinian_model.seals import seals
 from kleinian_model.tau import ZERO, Kleinian
 
 from . import rom
@@ -34,6 +35,14 @@ def pack(*fields: tuple[int, int]) -> int:
     return word
 
 
+def offset_bits(build: Build) -> int:
+    """Of the sum of all the offsets of a scalar's shares, which only a hardened core keeps."""
+    if not build.hardened:
+        return 0
+    reduce = converter.reducer(build)
+    return seals(build.curve).bits + bits_for(reduce.rows + len(_corrections(reduce)))
+
+
 def shares(build: Build, directory: Path) -> Written:
     reduce, ports = converter.reducer(build), converter.share_ports(build)
     value_bits, quotient_bits = converter.remainder_bits(build), reduce.fraction_bits + 1
@@ -50,8 +59,11 @@ def shares(build: Build, directory: Path) -> Written:
     rows += side_by_side(_corrections(reduce))
     used_rows = len(rows)
     rows += [idle] * (_SETTLING_ROWS + 1)
+    checksum = seals(build.curve)
     image = [
         pack(
+            # What the share's residue lacks of that of its part of k.
+            ((share.part - checksum.residue(share.value)) % checksum.prime, offset_bits(build)),
             (share.quotient.y, quotient_bits),
             (share.quotient.x, quotient_bits),
             (-share.value.y, value_bits),
@@ -72,10 +84,11 @@ def shares(build: Build, directory: Path) -> Written:
         sv.integer("Rows", len(rows)),
         sv.integer("WholeBits", reduce.whole_bits),
         sv.integer("FractionBits", reduce.fraction_bits),
+        sv.integer("TallyOffsetBits", offset_bits(build)),
         sv.integer("CellBits", CELL_BITS),
         sv.vector("NearestCorner", 2 * len(reduce.nearest_corner), corners),
     ]
-    bits = 2 * (quotient_bits + value_bits)
+    bits = 2 * (quotient_bits + value_bits) + offset_bits(build)
     return Written(declarations, rom.write(directory, "shares", bits, image, ports=ports))
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from kleinian_microcode import isa
 from kleinian_microcode.compiler import Rom, compile_build
 from kleinian_microcode.listing import listing
-from kleinian_microcode.machine import AWAITED_STEPS
 from kleinian_microcode.programs import WIPE
 from kleinian_model import converter, datapath
 from kleinian_model.commands import Command
@@ -36,6 +35,7 @@ def _instruction_set(sizes: Mapping[str, int]) -> list[str]:
     return [
         *(sv.integer(name, size) for name, size in sizes.items()),
         sv.integer("Stages", isa.STAGES),
+        sv.integer("SignatureBits", isa.SIGNATURE_BITS),
         sv.integer("PauseBits", isa.PAUSE_BITS),
         *(sv.enum(kind.__name__.lower(), kind, isa.enum_width(kind)) for kind in enums),
         *(_struct(record(), sizes) for record in _RECORDS),
@@ -67,6 +67,7 @@ def _datapath(rom: Rom) -> list[str]:
     return [
         sv.flag("Parallel", machine.parallel),
         sv.integer("Multipliers", machine.multipliers),
+        sv.flag("HasMasks", build.hardened),
         sv.flag("HasImages", machine.has_images),
         sv.flag("HasLookups", machine.has_lookups),
         sv.integer("Ports", len(ports)),
@@ -95,7 +96,7 @@ def _table(rom: Rom) -> list[str]:
         sv.flag("TableFirst", build.table_first),
         sv.integer("EntryBits", datapath.bits_for(entries)),
         sv.integer("Windows", windows),
-        sv.integer("AwaitedWindows", min(windows, AWAITED_STEPS * machine.multipliers)),
+        sv.integer("AwaitedWindows", min(windows, machine.awaited_steps * machine.multipliers)),
     ]
 
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from kleinian_model.profiles import PROFILES, Build
+from kleinian_model.seals import seals
 from peakrdl_regblock.cpuif.passthrough import PassthroughCpuif
 from peakrdl_regblock.exporter import RegblockExporter
 from peakrdl_regblock.udps import ALL_UDPS
@@ -36,7 +37,9 @@ def map_parameters(build: Build) -> dict[str, int]:
         "DEGREE": build.curve.m,
         "PROFILE": PROFILES.index(build.profile),
         "DEPTH": build.parameters.queue,
-        "COMMANDS": command_mask(build),
+        "COMMANDS": 0 if build.hardened else command_mask(build),
+        "HARDENED_COMMANDS": command_mask(build) * build.hardened,
+        "SEAL_BITS": seals(build.curve).bits * build.hardened,
         "KEYS": build.parameters.keys,
         "KEY_COMMANDS": key_command_mask(build),
         **{f"NAME{i}": int.from_bytes(name[4 * i : 4 * i + 4], "little") for i in range(4)},

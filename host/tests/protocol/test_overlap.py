@@ -230,6 +230,7 @@ def prototypes():
 
     roles = {name: [role(part) for part in parameters.split(",")] for name, parameters in found}
     roles["device_init"][0] = "out"  # the one call that makes a handle in the caller's memory
+    roles["hardened_transport"][:2] = None, None  # handles, which it sets up and keeps
     return roles
 
 

@@ -9,7 +9,7 @@ from kleinian_model.datapath import bits_for
 from kleinian_model.profiles import Build
 
 from ..formula import Block, Code, CompileError, Kind
-from ..isa import Flow, Instruction
+from ..isa import Flow, Instruction, signature
 from ..machine import Machine
 from ..programs import WIPE, write_programs
 from .assembler import Assembler
@@ -59,7 +59,8 @@ def check_interface(code: Code, command: Command) -> None:
     nodes = [node for block in blocks for node in block.live_nodes()]
     # Blinding changes no result, so a public command may share the program of a secret one.
     optional = set() if command.row.secret else {Operand.BLIND}
-    for kind, listed in (Kind.OPERAND, command.row.operands), (Kind.STORE, command.row.results):
+    operands = code.machine.build.operands(command)
+    for kind, listed in (Kind.OPERAND, operands), (Kind.STORE, command.row.results):
         found = {node.detail for node in nodes if node.kind is kind}
         if differing := (found ^ set(listed)) - optional:
             names = ", ".join(sorted(name.name for name in differing))
@@ -105,6 +106,9 @@ def compile_code(code: Code) -> Rom:
     for word, block in zip(rom.words, rom.blocks, strict=True):
         if word.flow is block.flow and block.target:
             word.target = rom.labels[block.target]
+    if machine.build.hardened:
+        for word in rom.words:
+            word.signature = signature(word, rom.sizes)
     rom.entries = {command: rom.labels[label] for command, label in code.entries.items()}
     return rom
 

@@ -27,7 +27,7 @@ class Assembler:
     def __init__(self, machine: Machine, block: Block, lowered: Lowered, schedule: Schedule):
         self.machine, self.block, self.lowered, self.schedule = machine, block, lowered, schedule
         self.words: dict[int, Instruction] = defaultdict(Instruction)  # by cycle
-        self.length = max(schedule.length, 1)
+        self.length = max(schedule.length, block.least_cycles)
         self.last_access: dict[Register, int] = {}
         # Before this cycle, the block may still run again.
         rerun = lowered.rerun
@@ -73,7 +73,7 @@ class Assembler:
             read.address, read.indexed = register.address, register.indexed
             self._touch(register, cycle)
         if when:
-            read.condition, read.invert = when.condition, when.invert
+            read.condition, read.invert, read.twin = when.condition, when.invert, when.twin
         word, stage = self._at(cycle)
         read.stage = stage * (read.indexed or read.condition is Condition.SIGN)
         word.reads[access.port] = read

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..formula import Block, Code, CompileError, Kind, Variable
 from ..isa import CALL_DEPTH, Flow
-from ..machine import Machine
+from ..machine import TABLE_BANKS, Machine
 
 
 class Register(NamedTuple):
@@ -64,7 +64,10 @@ def variables_read(block: Block) -> set[Variable]:
 def cells_written(machine: Machine, blocks: Iterable[Block]) -> set[Register]:
     """In the table of points."""
     nodes = (node for block in blocks for node in block.nodes.values())
-    return {Register(*machine.table_cell(*n.detail)) for n in nodes if n.kind is Kind.ENTER}
+    cells = {Register(*machine.table_cell(*n.detail)) for n in nodes if n.kind is Kind.ENTER}
+    if cells and machine.build.hardened:  # the mask of the addresses may put them in any row
+        return {Register(bank, i) for bank in TABLE_BANKS for i in range(machine.table_depth // 2)}
+    return cells
 
 
 @dataclass
@@ -89,10 +92,11 @@ def place_variables(code: Code) -> Placement:
 
     together = [*placement.live_in.values(), *placement.live_out.values()]
     machine = code.machine
-    for variable in code.buckets:
-        assert variable.address is not None
-        placement.registers[variable] = Register(machine.bank(variable.bank), variable.address)
-    for variable in sorted(set().union(*together) - set(code.buckets), key=lambda v: v.name):
+    variables = set(code.buckets).union(*together)
+    for variable in sorted(variables, key=lambda v: (v.address is None, v.name)):
+        if variable.address is not None:
+            placement.registers[variable] = Register(machine.bank(variable.bank), variable.address)
+            continue
         if variable.sweep is not None and machine.parallel:
             continue
         taken = placement.held(set().union(*(group for group in together if variable in group)))

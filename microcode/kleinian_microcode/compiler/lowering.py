@@ -93,9 +93,11 @@ class Lowering:
             case Kind.OPERAND:
                 return self._sum([Input(Datum(Source.OPERAND, node.detail))])
             case Kind.ENTRY:
-                if node.detail.table is not Table.BASE and not self.block.takes_windows:
+                if node.detail.table in (Table.MAIN, Table.SPARE) and not self.block.takes_windows:
                     raise CompileError(f"{self.block.label} looks up windows, but takes none")
                 return Datum(Source.ENTRY, lookup=node.detail)
+            case Kind.CHOICE:
+                return self._choice(node)
             case Kind.IMAGE:
                 return self._image(node)
             case Kind.MULTIPLY:
@@ -210,6 +212,18 @@ class Lowering:
         for _ in range(squarings):
             inputs = [Input(self._sum(inputs, 1))]
         return inputs[0].datum
+
+    def _choice(self, node: Value) -> Datum:
+        """One read, which the scheduler sees as a read of each twin."""
+        first, second = map(self._datum, node.args)
+        homes = [datum.home for datum in (first, second) if datum.home and not datum.producer]
+        if len(homes) < 2 or homes[1] != homes[0]._replace(address=homes[0].address ^ 1):
+            raise CompileError(f"{self.block.label} selects between values that are not twins")
+        chosen = self._sum([Input(first, node.detail)])
+        assert chosen.producer
+        (read,) = chosen.producer.reads
+        chosen.producer.reads.append(read._replace(datum=second, when=~node.detail))
+        return chosen
 
     def _image(self, node: Value) -> Datum:
         (given,) = node.args

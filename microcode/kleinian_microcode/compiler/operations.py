@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..formula import GAP, Lookup, When
-from ..isa import Data, Image, Load, Source, Table, Transfer
+from ..isa import Column, Data, Image, Load, Source, Table, Transfer
 from ..machine import IMAGE_LATENCY, PRODUCT_BANK, SUM_BANK, Machine
 from .flow import Register
 
@@ -204,7 +204,11 @@ class Units:
             operation.set(asked, lookup=table, step=step, column=column)
             operation.use("lookup", asked)
             operation.use("entry", offset)
-            if table is not Table.BASE:
+            if self.machine.build.hardened:
+                # One coordinate twice running would show whether two windows are equal.
+                for cell in (Column.T, Column.U) if column is Column.V else (column,):
+                    operation.use(f"column{cell}", asked, 2)
+            if table in (Table.MAIN, Table.SPARE):
                 operation.earliest = max(operation.earliest, self.machine.step_due(step) - asked)
 
     def _write(self, operation: Operation, bank: int, offset: int) -> None:

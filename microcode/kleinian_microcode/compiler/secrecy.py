@@ -51,7 +51,7 @@ def _secrets_after(block: Block, before: set[Variable]) -> set[Variable]:
 
 def _is_source(node: Value, secrets: set[Variable]) -> bool:
     match node.kind:
-        case Kind.OPERAND | Kind.ENTRY:
+        case Kind.OPERAND | Kind.ENTRY | Kind.CHOICE:
             return True
         case Kind.VARIABLE:
             return node.detail in secrets or bool(node.detail.members)

@@ -4,7 +4,7 @@ from kleinian_model.commands import Command
 
 from ..formula import Code
 from ..machine import Machine
-from . import base, common, doublings, kleinian, ladder, points, rows, table_first
+from . import base, common, doublings, kleinian, ladder, offset_table, points, rows, table_first
 from .common import WIPE
 
 __all__ = ["WIPE", "write_programs"]
@@ -16,7 +16,9 @@ def write_programs(machine: Machine) -> Code:
     common.write(code)
     ladder.write(code)
     points.write(code)
-    if machine.build.table_first:
+    if machine.build.table_first and machine.build.hardened:
+        offset_table.write(code)
+    elif machine.build.table_first:
         table_first.write(code)
     elif Command.KLEINIAN in commands:
         kleinian.write(code)

@@ -7,7 +7,7 @@ from kleinian_model.commands import Operand
 
 from ..formula import Block, Code, Value, Variable
 from ..isa import Flow, Test, Verdict
-from ..machine import PRODUCT_BANK, SUM_BANK, Machine
+from ..machine import PRODUCT_BANK, SUM_BANK, WARM_UP_CYCLES, Machine
 from .arithmetic import half_trace, inverse
 from .group import Affine, LopezDahab, curve_equation
 
@@ -17,6 +17,7 @@ POINT = Variable("x"), Variable("y")
 SECOND_POINT = Variable("x2", PRODUCT_BANK), Variable("y2", PRODUCT_BANK)
 RESULT = Variable("X"), Variable("Y"), Variable("Z")  # in López-Dahab form
 DIVISOR, RECIPROCAL = Variable("divisor"), Variable("reciprocal")
+EQUATION = Variable("equation")  # what the curve's equation must give for the result
 
 
 def read(block: Block, variables: Iterable[Variable]) -> list[Value]:
@@ -79,13 +80,55 @@ def release(machine: Machine, block: Block, p: LopezDahab, *reciprocal: Value) -
     for factor in reciprocal:
         result = Affine(result.x * factor, result.y * factor**2)
     block.phase = "checks"
-    block.result(*result)
+    if not machine.build.hardened:
+        block.result(*result)
     block.report(Verdict.INFINITY, Test.ZERO, p.Z)
     # Neither a point of odd order nor infinity has X = 0.
     block.report(Verdict.FAULT, Test.ZERO, p.X)
-    b = block.value(machine.curve.b).when(block.test(Test.NONZERO, p.Z))
-    block.report(Verdict.FAULT, Test.NONZERO, curve_equation(machine.curve, result) + b)
-    block.go(Flow.DONE)
+    finite = block.test(Test.NONZERO, p.Z)
+    b = block.value(machine.curve.b).when(finite)
+    if machine.build.hardened:
+        block.report(Verdict.FAULT, Test.NONZERO, p.Y.when(~finite))  # infinity has Y = 0
+        release_sealed(block, result, b)
+    else:
+        block.report(Verdict.FAULT, Test.NONZERO, curve_equation(machine.curve, result) + b)
+        block.go(Flow.DONE)
+
+
+def release_sealed(block: Block, p: Affine, equation: Value | int) -> None:
+    """How every request to a hardened core ends."""
+    assign(block, (*POINT, EQUATION), (*p, equation))
+    block.go(Flow.JUMP, "sealed")
+
+
+def _write_sealed_release(code: Code) -> None:
+    """The result leaves before its check and again after it, and the core compares the two.
+
+    So no bit can flip between the check and the way out.
+    """
+    with code.block("sealed", "checks") as b:
+        b.result(*read(b, POINT))
+    with code.block("sealed.check", "checks") as b:
+        found = curve_equation(code.machine.curve, Affine(*read(b, POINT)))
+        b.report(Verdict.FAULT, Test.NONZERO, found + b[EQUATION])
+    with code.block("sealed.again", "checks") as b:
+        b.store(*read(b, POINT))
+    with code.block("sealed.end", "checks") as b:
+        b.report(Verdict.SEAL, Test.NONZERO, b.operand(Operand.BLIND))
+        b.go(Flow.DONE)
+
+
+def write_seeding(code: Code, label: str) -> None:
+    """How a secret request to a hardened core begins, before any register is in use."""
+    with code.block(label, "checks") as b:
+        seed = b.operand(Operand.QX)
+        b.report(Verdict.SEED, Test.NONZERO, seed)
+        b.test(Test.NONZERO, seed)
+    cycles = WARM_UP_CYCLES + code.machine.build.words
+    with code.block(f"{label}.warm_up", "checks", least_cycles=cycles):
+        pass
+    with code.block(f"{label}.mask", "checks") as b:
+        b.report(Verdict.MASK, Test.NONZERO, b.value(1))
 
 
 def write_checked_fetch(code: Code, label: str, **options: Any) -> None:
@@ -109,6 +152,9 @@ def write(code: Code) -> None:
     machine = code.machine
     with code.block(WIPE, "checks") as b:
         b.go(Flow.DONE)
+
+    if machine.build.hardened:
+        _write_sealed_release(code)
 
     with code.block("check_point", "checks") as b:
         check_point(machine, b, Affine(*read(b, POINT)))

@@ -46,6 +46,14 @@ def curve_equation(curve: Curve, p: Affine) -> Value:
     return p.y * (p.y + p.x) + p.x**2 * (p.x + curve.a)
 
 
+def scaled(p: Affine, scale: Value) -> Quartic:
+    return Quartic(p.x * scale, scale, p.x * scale**2, (p.x**2 + p.y) * scale**2)
+
+
+def negate(p: Quartic) -> Quartic:
+    return p._replace(U=p.U + p.T)
+
+
 def to_quartic(p: LopezDahab) -> Quartic:
     return Quartic(p.X, p.Z, p.X * p.Z, p.Y + p.X**2)
 

@@ -2,9 +2,9 @@
 
 from kleinian_model.commands import Command
 
-from ..formula import LAST_BIT, SWAP, Code, Variable, select
+from ..formula import LAST_BIT, SWAP, Block, Code, Value, Variable, select, select_twin
 from ..isa import Flow, Terms, Test
-from ..machine import PRODUCT_BANK
+from ..machine import PRODUCT_BANK, Machine
 from .common import (
     POINT,
     RESULT,
@@ -14,6 +14,7 @@ from .common import (
     read,
     write_checked_fetch,
     write_checked_fetch_of_two,
+    write_seeding,
 )
 from .points import ADDEND
 
@@ -22,34 +23,88 @@ DOUBLE = Variable("Xd"), Variable("Zd")
 SUM = Variable("Xs", PRODUCT_BANK), Variable("Zs")
 SCALE = Variable("scale")
 
+# A hardened core selects by address, so there the two of each kind are twins.
+_TWINS = tuple(
+    tuple(Variable(f"{c}{name}", address=2 * i + twin) for i, c in enumerate("XZ"))
+    for twin, name in enumerate("ds")
+)
+
+
+def _state(machine: Machine) -> tuple[tuple[Variable, ...], ...]:
+    return _TWINS if machine.build.hardened else (DOUBLE, SUM)
+
+
+def _start_at_infinity(machine: Machine, block: Block, scale: Value) -> None:
+    """With infinity and P, the ladder takes leading zeros and scalars above n as they are."""
+    (double, sum_), (x, _) = _state(machine), read(block, POINT)
+    assign(block, sum_ + double, (x * scale, scale, scale**2, 0))
+
+
+def _call_climb(machine: Machine, block: Block, scale: Value) -> None:
+    if machine.build.hardened:
+        _start_at_infinity(machine, block, scale)
+    else:
+        block[SCALE] = scale
+    block.go(Flow.CALL, "climb")
+
+
+def _write_with_shares(code: Code) -> None:
+    """(u - v)P. Each ladder starts at P and 2P, as if its share had a further bit of 1 on top.
+
+    That hides the leading zeros, and the two bits cancel.
+    """
+    machine = code.machine
+
+    def call_climb(b: Block) -> None:
+        (x, _), scale = read(b, POINT), b.random()
+        twice = (x**4 + machine.curve.b) * scale**2, x**2 * scale**2
+        for variables, values in zip(_TWINS, ((x * scale, scale), twice), strict=True):
+            assign(b, variables, values)
+        b.go(Flow.CALL, "climb")
+
+    write_seeding(code, code.entry(Command.LADDER))
+    write_checked_fetch(code, "ladder.fetch")
+    with code.block("ladder.u", "ladder") as b:
+        call_climb(b)
+    with code.block("ladder.keep", "ladder") as b:
+        x, y = read(b, POINT)
+        assign(b, (*ADDEND, *POINT), (*read(b, RESULT), x, x + y))
+    with code.block("ladder.v", "ladder") as b:
+        call_climb(b)
+    with code.block("ladder.end", "additions") as b:
+        b.go(Flow.JUMP, "add.sum")
+
 
 def write(code: Code) -> None:
-    curve = code.machine.curve
-    write_checked_fetch(code, code.entry(Command.LADDER))
-    with code.block("ladder.blind", "checks") as b:
-        b[SCALE] = blinding_factor(b)
-        b.go(Flow.CALL, "climb")
-    with code.block("ladder.end", "recovery") as b:
-        b.go(Flow.JUMP, "finish")
+    machine, curve = code.machine, code.machine.curve
+    double, sum_ = _state(machine)
+    choose = select_twin if machine.build.hardened else select
+    if machine.build.hardened:
+        _write_with_shares(code)
+    else:
+        write_checked_fetch(code, code.entry(Command.LADDER))
+        with code.block("ladder.blind", "checks") as b:
+            _call_climb(machine, b, blinding_factor(b))
+        with code.block("ladder.end", "recovery") as b:
+            b.go(Flow.JUMP, "finish")
 
-    # Starting from infinity and P, the ladder takes leading zeros and scalars above n as they are.
     with code.block("climb", "ladder", opens=Terms.OPEN_BITS, starts_count=True) as b:
-        x, _ = read(b, POINT)
-        assign(b, SUM + DOUBLE, (x * b[SCALE], b[SCALE], b[SCALE] ** 2, 0))
+        if not machine.build.hardened:  # there, each caller has a start of its own
+            _start_at_infinity(machine, b, b[SCALE])
 
     with code.block("climb.step", "ladder", loop=True, fixed_time=True) as b:
         x, _ = read(b, POINT)
-        (Xd, Zd), (Xs, Zs) = read(b, DOUBLE), read(b, SUM)
-        X, Z = select(SWAP, Xs, Xd), select(SWAP, Zs, Zd)
+        (Xd, Zd), (Xs, Zs) = read(b, double), read(b, sum_)
+        X, Z = choose(SWAP, Xs, Xd), choose(SWAP, Zs, Zd)
         A, B = Xd * Zs, Xs * Zd
-        assign(b, SUM, (A * B + x * (A + B) ** 2, (A + B) ** 2))
+        assign(b, sum_, (A * B + x * (A + B) ** 2, (A + B) ** 2))
         root = curve.field.sqrt(curve.field.sqrt(curve.b))
-        assign(b, DOUBLE, ((X + Z * root) ** 4, (X * Z) ** 2))
+        assign(b, double, ((X + Z * root) ** 4, (X * Z) ** 2))
 
     with code.block("climb.recover", "recovery") as b:
         x, y = read(b, POINT)
-        (Xd, Zd), (Xs, Zs) = read(b, DOUBLE), read(b, SUM)
-        X1, Z1 = select(LAST_BIT, Xs, Xd), select(LAST_BIT, Zs, Zd)
+        (Xd, Zd), (Xs, Zs) = read(b, double), read(b, sum_)
+        X1, Z1 = choose(LAST_BIT, Xs, Xd), choose(LAST_BIT, Zs, Zd)
         Z2 = Zs + Zd + Z1
         xZ2 = x * Z2
         N = (X1 + x * Z1) * (Xs + Xd + X1 + xZ2) + (x**2 + y) * (Z1 * Z2)
@@ -65,12 +120,11 @@ def write_double_multiplication(code: Code) -> None:
     """uP + vQ by two ladders, for builds without a converter."""
     write_checked_fetch_of_two(code, code.entry(Command.DOUBLE_MUL))
     with code.block("double_mul.u", "ladder") as b:
-        b[SCALE] = 1
-        b.go(Flow.CALL, "climb")
+        _call_climb(code.machine, b, b.value(1))
     with code.block("double_mul.keep", "ladder") as b:
         assign(b, ADDEND, read(b, RESULT))
     with code.block("double_mul.v", "ladder") as b:
-        assign(b, (*POINT, SCALE), (*read(b, SECOND_POINT), 1))
-        b.go(Flow.CALL, "climb")
+        assign(b, POINT, read(b, SECOND_POINT))
+        _call_climb(code.machine, b, b.value(1))
     with code.block("double_mul.end", "additions") as b:
         b.go(Flow.JUMP, "add.sum")

@@ -15,10 +15,11 @@ from .common import (
     SECOND_POINT,
     assign,
     read,
+    release_sealed,
     write_checked_fetch,
     write_checked_fetch_of_two,
 )
-from .group import LopezDahab
+from .group import Affine, LopezDahab
 
 ADDEND = tuple(Variable(name, PRODUCT_BANK) for name in ("X2", "Y2", "Z2"))
 
@@ -49,8 +50,11 @@ def write(code: Code) -> None:
         b[POINT[1]] = y + b.value(curve.field.sqrt(curve.b)).when(b.test(Test.ZERO, x))
         b.go(Flow.CALL, "check_point")
     with code.block("echo", "checks") as b:
-        b.result(*read(b, POINT))
-        b.go(Flow.DONE)
+        if machine.build.hardened:
+            release_sealed(b, Affine(*read(b, POINT)), curve.b)
+        else:
+            b.result(*read(b, POINT))
+            b.go(Flow.DONE)
 
     write_checked_fetch(code, code.entry(Command.CHECK))
     with code.block("check.end", "checks") as b:

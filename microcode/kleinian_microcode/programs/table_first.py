@@ -5,7 +5,7 @@ square roots: add an entry, and move the sum down to the next one's place. The c
 multiplied k by the power of tau that this loses. No scalar is special, and all take the same time.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from kleinian_model import converter
@@ -27,14 +27,13 @@ ADDEND = tuple(Variable(f"addend.{name}", PRODUCT_BANK) for name in Quartic._fie
 Shift = Callable[[Value], Value]
 
 
-def write_table(machine: Machine, block: Block, table: Table, p: Affine, scale: Value) -> None:
-    """The points that a window can select, with their coordinates scaled."""
+def enter(block: Block, table: Table, entry: int | None, point: Iterable[Value | int]) -> None:
+    for name, value in zip(Quartic._fields, point, strict=True):
+        block.enter(table, entry, Column[name], value)
 
-    def enter(entry: int | None, point: Iterable[Value | int]) -> None:
-        for name, value in zip(Quartic._fields, point, strict=True):
-            block.enter(table, entry, Column[name], value)
 
-    block.phase = "table"
+def multiples(machine: Machine, p: Affine, scale: Value) -> Iterator[tuple[int, Quartic]]:
+    """The points that a window can select, with their coordinates scaled, each with its entry."""
     x, u = p.x, p.x**2 + p.y
     if machine.multipliers > 1:  # the second one's windows stand a width further up
         x, u = (select(SECOND, v.frobenius(machine.build.parameters.width), v) for v in (x, u))
@@ -45,8 +44,14 @@ def write_table(machine: Machine, block: Block, table: Table, p: Affine, scale: 
             points[a, b] = Quartic(*(value**2 for value in points[a - 1, b]))
         elif b:
             points[a, b] = group.times_tau_minus_mu(machine.curve, points[a, b - 1])
-        enter(entries.index((a, b)), points[a, b])
-    enter(None, (scale, 0, 0, scale**2))
+        yield entries.index((a, b)), points[a, b]
+
+
+def write_table(machine: Machine, block: Block, table: Table, p: Affine, scale: Value) -> None:
+    block.phase = "table"
+    for entry, point in multiples(machine, p, scale):
+        enter(block, table, entry, point)
+    enter(block, table, None, (scale, 0, 0, scale**2))
 
 
 def sum_of_windows(machine: Machine, block: Block, table: Table, addend: Quartic | None) -> Quartic:

@@ -21,6 +21,7 @@ CORNERS = (Kleinian(0, 0), Kleinian(1, 0), Kleinian(0, 1), Kleinian(1, 1))
 class Share:
     value: Kleinian
     quotient: Kleinian = ZERO  # value / delta, times 2^fraction_bits and rounded
+    part: int = 0  # of k, for which it stands
 
 
 class Reduction:
@@ -38,7 +39,7 @@ class Reduction:
         self.fraction_bits = self.whole_bits + 5
         unit = Kleinian(0, curve.mu) ** (twist % curve.m)
         self.shares = [
-            [self._share(Kleinian(d << row_bits * j) * unit) for d in range(1 << row_bits)]
+            [self._share(d << row_bits * j, unit) for d in range(1 << row_bits)]
             for j in range(self.rows)
         ]
         cells = range(1 << CELL_BITS)
@@ -59,12 +60,12 @@ class Reduction:
         corner = CORNERS[self.nearest_corner[cell_y << CELL_BITS | cell_x]]
         return value - (Kleinian(whole_x, whole_y) + corner) * self.delta
 
-    def _share(self, part: Kleinian) -> Share:
-        n = self.delta.norm
+    def _share(self, part_of_k: int, unit: Kleinian) -> Share:
+        n, part = self.delta.norm, Kleinian(part_of_k) * unit
         scaled = part * self.delta.conjugate
         (whole_x, rest_x), (whole_y, rest_y) = divmod(scaled.x, n), divmod(scaled.y, n)
         x, y = (((rest << self.fraction_bits) + n // 2) // n for rest in (rest_x, rest_y))
-        return Share(part - Kleinian(whole_x, whole_y) * self.delta, Kleinian(x, y))
+        return Share(part - Kleinian(whole_x, whole_y) * self.delta, Kleinian(x, y), part_of_k)
 
     def _max_norm(self) -> int:
         """The norm is convex, so it peaks at a vertex of a cell widened by the rounding errors."""

@@ -15,7 +15,13 @@ module kln_engine
     input logic conv_clk_i,
 
     input  to_engine_t   queue_i,
-    output from_engine_t queue_o
+    output from_engine_t queue_o,
+
+    // Only a hardened engine has a use for these.
+    /* verilator lint_off UNUSEDSIGNAL */
+    input logic        entropy_valid_i,
+    input logic [31:0] entropy_i
+    /* verilator lint_on UNUSEDSIGNAL */
 );
   localparam int Pause = 100;  // long enough for the host to fill the queue
   localparam int FirstWrite = 5 * OperandLatency + 1 + Pause;

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from kleinian_builder.export import Options, entropy_pins
+from kleinian_builder.export import Options
 from kleinian_model.profiles import Build
 from litex.gen import LiteXModule
 from litex.soc.cores.dma import WishboneDMAReader, WishboneDMAWriter
@@ -53,7 +53,7 @@ class Core(LiteXModule):
             ports |= self._axi_lite() | self._requests() | self._results()
         else:
             ports |= self._wishbone()
-        if entropy_pins.needed(build):
+        if build.takes_entropy:
             self.entropy, self.entropy_valid = Signal(32), Signal()
             ports |= {"i_entropy_i": self.entropy, "i_entropy_valid_i": self.entropy_valid}
         self.ev.finalize()

@@ -2,6 +2,7 @@
 #ifndef KLN_DEVICE_LINK_H
 #define KLN_DEVICE_LINK_H
 
+#include <kleinian/hardened.h>
 #include <kleinian/packet.h>
 
 #include "device/driver.h"
@@ -9,8 +10,10 @@
 typedef struct kln_link {
     kln_transport transport;
     kln_stream stream;                    /* optional: its `send` is null without one */
+    kln_hardened_link hardened;           /* in front of `transport`, if the core is hardened */
     kln_burst *burst;                     /* optional */
     void (*close)(struct kln_link *link); /* optional; it leaves the next three to open.c */
+    bool is_simulated;                    /* its clock runs only during accesses */
 
     /* What the child of a fork must let go of at once. Then they are -1 and NULL. */
     int descriptor;

@@ -11,6 +11,11 @@
 #include <unistd.h>
 
 #include "link.h"
+#include "options/key_unit.h"
+
+/* The protocols name this weakly, which would not draw it from a static library. */
+__attribute__((used)) static bool (*const verifies)(kln_engine *,
+                                                    const kln_curve *) = kln_core_verifies;
 
 typedef struct hosted_device {
     union {
@@ -123,9 +128,28 @@ static void disconnect(hosted_device *hosted) {
     unlock_connections();
 }
 
-static kln_status set_up(kln_stream_device *device, const kln_link *link) {
-    return link->stream.send ? kln_stream_device_init(device, &link->transport, &link->stream)
-                             : kln_device_init(&device->device, &link->transport);
+static kln_status set_up(kln_stream_device *device, kln_link *link) {
+    if (link->stream.send)
+        return kln_stream_device_init(device, &link->transport, &link->stream);
+    kln_status status = kln_device_init(&device->device, &link->transport);
+    if (status || device->device.info.commands)
+        return status;
+
+    /* A hardened core shows its commands only through its own transport. */
+    kln_transport transport = link->transport;
+    link->burst = NULL; /* it would pass the shares and the seals by */
+    status = kln_hardened_transport(&link->hardened, &transport, kln_system_random());
+    return status ? status : kln_device_init(&device->device, &transport);
+}
+
+/* A real core has finished the wipe after an abort long before a program's first request. A
+ * simulated one must be clocked through it, or that request's latency would include the wait. */
+static void let_wipe_finish(const kln_device *device) {
+    enum { MOST_LOOKS = 1000 };
+    uint32_t state = KLN__STATUS__BUSY_bm;
+    for (int looks = 0; looks < MOST_LOOKS && state & KLN__STATUS__BUSY_bm; looks++)
+        if (kln_get_word(device, AT(status), &state))
+            return;
 }
 
 /* Opens the link, and sets `device` up on it. */
@@ -145,6 +169,8 @@ static kln_status connect_as(kln_stream_device *device, hosted_device *hosted,
     }
     if (status)
         disconnect(hosted);
+    else if (hosted->link.is_simulated)
+        let_wipe_finish(&device->device);
     return status;
 }
 
@@ -158,7 +184,7 @@ static kln_status reconnect(kln_device *device) {
         disconnect(hosted);
         return KLN_ERR_FORKED; /* the address now leads to another core */
     }
-    device->transport = hosted->link.transport;
+    device->transport = fresh.device.transport;
     hosted->with_stream.stream = hosted->link.stream;
     return KLN_OK;
 }

@@ -32,5 +32,6 @@ kln_status kln_sim_open(kln_link *link, const char *path, kln_message message) {
     if (find_stream)
         find_stream(link->transport.context, &link->stream);
     link->close = sim_close;
+    link->is_simulated = true;
     return KLN_OK;
 }
