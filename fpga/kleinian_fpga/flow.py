@@ -27,6 +27,8 @@ _MAPPED_APART = (
     "kln_frobenius",
     "kln_fap",
     "kln_operand_mux",
+    "kln_sequencer",
+    "kln_bridge",
     "kln_converter",
     "kln_engine_checks",  # or its second copies would be merged with the first
     "kln_stream_engine",

@@ -13,6 +13,8 @@ from .curve import Curve
 MAX_WINDOW = 10
 
 _PART_RAMS = 208  # block RAMs in an ECP5-85F
+_TABLE_SHARE_RAMS = _PART_RAMS // 4
+_USUAL_WINDOWS = (5, 6, 7)
 _KEY_SLOT_RAMS = 24  # kept free in every build, so that adding slots changes nothing else
 _RAM_BITS = 18 * 1024  # of an ECP5's block RAM
 _RAM_DEPTHS = (2048, 1024, 512)  # the shapes that use all of those bits
@@ -80,16 +82,21 @@ def layout(m: int, tables: list[list[Window]]) -> Layout:
 
 
 def usual_window(curve: Curve, tables: int) -> int:
-    """The widest window with which the engine fits an ECP5-85F, or 0 if none is worth having.
+    """The window that an engine gets on an ECP5-85F, or 0 if no table worth having fits.
 
-    Past 8 bits, or 9 with two multipliers, a bit saves a twentieth of kG for twice the block RAM.
+    A table that takes more than its share of the block RAMs pushes the engine's own away from their
+    logic, which costs more clock than the wider window saves in cycles.
     """
     if curve.m < 32:
         return 3  # so that a toy curve has enough windows to test
+    block_rams = {
+        widest: layout(
+            curve.m, deal_windows(8 * curve.field.byte_length, widest, tables)
+        ).block_rams
+        for widest in _USUAL_WINDOWS
+    }
     rest_of_engine = curve.m // 4 + 8
-    spare = _PART_RAMS - _KEY_SLOT_RAMS - rest_of_engine
-    for widest in range(7 + tables, 4, -1):
-        windows = deal_windows(8 * curve.field.byte_length, widest, tables)
-        if layout(curve.m, windows).block_rams <= spare:
-            return widest
-    return 0
+    if min(block_rams.values()) > _PART_RAMS - _KEY_SLOT_RAMS - rest_of_engine:
+        return 0
+    modest = [widest for widest, needed in block_rams.items() if needed <= _TABLE_SHARE_RAMS]
+    return max(modest, default=min(_USUAL_WINDOWS))
