@@ -17,6 +17,9 @@ _ROWS = "u_scalars.gen_converter.gen_rows.u_rows"
 _WINDOWS = "u_scalars.gen_converter.gen_windows.u_windows"
 _HALF = "gen_table.u_table.gen_half"
 _WINDOW, _FIXED, _BLOCK = (f"gen_{name}.u_recoder" for name in ("window", "fixed", "block"))
+_CHECKS, _MASKS = "gen_hardened.u_checks", "gen_hardened.u_masks"
+_TALLY = "u_scalars.gen_hardened.u_tally"
+_GENERATOR = "u_generator.s gathered_q words_q last_byte_q"
 _TERM = "empty negative b a"  # all but `last`
 _FIXED_WINDOW = "valid negative entry"
 _SHARE = "minus_x plus_y quotient_x quotient_y"
@@ -64,24 +67,26 @@ def secret_in_the_core(build: Build) -> list[str]:
         paths += _in(f"{_WIDE}.gen_result.u_ram", "words read_data_o")
     else:
         paths += _in(_SERIAL, "u_results.words u_results.read_data_o reading_q read_data_o")
+    if build.hardened:
+        paths += _in("u_core.gen_hardened.u_seals", "elements_q seals_q")
     return secret_on_the_way_in(build) + paths + _in(_ENGINE, _secret_in_the_engine(build))
 
 
-def alike_at_power_up() -> list[str]:
+def alike_at_power_up(build: Build) -> list[str]:
     """Of those, the ones that steer the cycle of the reset itself. No secret is in them yet."""
     return [
         *_in(f"{_QUEUE}.u_request_port", "data_q flaw_q"),
         "u_core.u_registers.access_q.data",
-        *_in(_ENGINE, ["u_outcome.flag_o", *_secret_in_the_term_issue()]),
+        *_in(_ENGINE, [*_in_each_outcome(build, "flag_o"), *_secret_in_the_term_issue(build)]),
     ]
 
 
 def _secret_in_the_engine(build: Build) -> list[str]:
     paths = [
-        *_in("u_outcome", "flag_o range_q off_curve_q subgroup_q fault_q infinity_q"),
-        *_in("u_outcome.u_tester", "any_q parity_q"),
+        *_in_each_outcome(build, "flag_o range_q off_curve_q subgroup_q fault_q infinity_q"),
+        *_in_each_outcome(build, "u_tester.any_q u_tester.parity_q"),
         "u_scalars.u_feeder.previous_q",
-        *_secret_in_the_term_issue(),
+        *_secret_in_the_term_issue(build),
         *_in_each_fap(build, _secret_in_the_datapath(build)),
     ]
     if build.table_first:
@@ -96,7 +101,19 @@ def _secret_in_the_engine(build: Build) -> list[str]:
         paths += _in(f"{_ROWS}.out_term_o", f"last {_TERM}")
     if build.normal_basis:
         paths += _in("u_transfer.gen_converted.u_converter", "bits_q add_q u_rom.word_o value_o")
+    if build.hardened:
+        paths += _in(_CHECKS, "fault_q parity_q passed_q sealed_q stored_q")
+        paths += _in(_MASKS, f"{_GENERATOR} parity_q unseeded_o addresses_o.bank")
+        paths += [*_in(f"{_MASKS}.addresses_o.row", _FIXED_WINDOW), f"{_TALLY}.tally_o"]
+    if build.hardened and build.table_first:
+        paths += _in(f"{_TALLY}.gen_windows", "addend_q u_rom.word_o")
+        paths += _in(f"{_TALLY}.gen_windows.window_q", _FIXED_WINDOW)
     return paths
+
+
+def _in_each_outcome(build: Build, names: str) -> list[str]:
+    """A hardened engine has a second copy."""
+    return _in("u_outcome", names) + _in(f"{_CHECKS}.u_outcome", names) * build.hardened
 
 
 def _base_rom_outputs(build: Build) -> list[str]:
@@ -105,9 +122,11 @@ def _base_rom_outputs(build: Build) -> list[str]:
     return [f"{_BASE}.{rom}.u_rom.word_o" for rom in roms]
 
 
-def _secret_in_the_term_issue() -> list[str]:
+def _secret_in_the_term_issue(build: Build) -> list[str]:
     names = ["position_q", "last_bit_o", *_in("head_q", _TERM)]
-    return _in("u_scalars.u_issue", names + _in("stages_o", "valid negative b gap"))
+    names += _in("stages_o", "valid negative b gap")
+    second = _in("u_scalars.gen_hardened.u_issue", names) * build.hardened
+    return _in("u_scalars.u_issue", names) + second
 
 
 def _secret_in_the_datapath(build: Build) -> list[str]:
@@ -122,10 +141,11 @@ def _secret_in_the_datapath(build: Build) -> list[str]:
         paths += _in("gen_parallel", "a_q b_q accumulator_q")
     if build.parameters.multipliers > 1:
         paths.append("link_o")
-    if build.table_first or build.base_windows:
+    if build.table_first or build.base_windows or build.hardened:
         paths.append("entry")
-    if build.table_first:
+    if build.table_first or build.hardened:
         paths += _in("control_q.lookup.window", _FIXED_WINDOW)
+    if build.table_first:
         paths += _in(_HALF, "write_q data_q unwanted_q value_q")
         paths += _in(f"{_HALF}.address_q", "spare row second")
         paths += _in("gen_table.u_dense", "sums_q image_o")
@@ -156,7 +176,7 @@ def secret_in_the_converter(build: Build) -> list[str]:
     reducer = ["word_q", "choice_q", "quotient_x_q", "quotient_y_q", "u_rom.word_o"]
     reducer += _in("shares_q", _SHARE)
     if build.parameters.recoder == "fixed":
-        reducer += ["minus_x_o", "plus_y_o"]
+        reducer += ["minus_x_o", "plus_y_o", *["gen_offset.offsets_q", "offset_o"] * build.hardened]
         recoder = _in(_FIXED, "history_q u_rom.word_o")
         recoder += _in(f"{_FIXED}.transition_q", "present negative entry carry")
     else:
@@ -191,6 +211,8 @@ def kept_by_the_engine(build: Build) -> list[str]:
     ]
     if build.table_first:
         paths += _in_each_fap(build, [f"{_HALF}.unwanted_q"])
+    if build.hardened:
+        paths += _in(_MASKS, _GENERATOR)  # it runs on until a reset, and holds nothing of a scalar
     if Command.ROWS in build.commands:
         paths.append("u_scalars.gen_converter.gen_rows.from_rows_q")
         paths += _in(_ROWS, "state_q out_term_o.last out_term_o.empty")

@@ -30,6 +30,7 @@ def secret(build: Build) -> list[str]:
         *_in(f"u_modular.{plans}", "swap add_f add_d subtract_d add_n"),  # all but `valid`
         *_in(f"u_modular.{carries}", "g e"),
         *_in("u_lane.u_lane", _secret_in_the_lane(build)),
+        *_in("gen_hardened", "u_seal.residue_q u_seal.seal_q u_checks.given_q") * build.hardened,
     ]
 
 
@@ -45,18 +46,27 @@ def _secret_in_the_lane(build: Build) -> list[str]:
 def kept(build: Build) -> list[str]:
     """Below kln_key_unit, its lane aside: what need not be zero between two commands."""
     circling = [] if has_wide_stores(build) else _in("u_modular.gen_circling", "n_q turn_q")
+    checks = ["gen_hardened.u_checks"] * build.hardened  # with second copies
+    directories = [f"{owner}.u_directory" for owner in ("u_slots", *checks)]
+
+    def in_each(scopes: list[str], names: str) -> list[str]:
+        return [path for scope in scopes for path in _in(scope, names)]
+
     return [
         *_CONSTANTS,
         # The proof has claims of its own about these.
         *_in("u_mover.gen_work", _MEMORY),
-        *_in("u_slots", f"{_MEMORY} banks_q spare_q"),
-        *_in("u_slots.states_q", "uses locked origin"),
+        *_in("u_slots", _MEMORY),
+        *in_each(directories, "banks_q spare_q states_q.uses states_q.locked states_q.origin"),
         *_in("u_pool", "words_q filled_q offer_q offered_q novel_q"),
         # The rest are public, as the proof of secrecy shows, or are set to a constant.
-        *_in("u_slots", "chosen_q bank_q selected_o.uses selected_o.locked selected_o.origin"),
-        *_in("u_switch.request_q", "valid tag command"),
+        *in_each(
+            directories, "chosen_q bank_q selected_q.uses selected_q.locked selected_q.origin"
+        ),
+        *in_each(directories, "wiping_q all_banks_q step_q"),
         *_in("u_sequencer", "empty_counts_q u_rom.word_o.op u_rom.word_o.fields"),
-        *_in("u_slots", "wiping_o all_banks_q step_q"),
+        *in_each(checks, "active_q tag_q fault_q"),
+        *_in("u_switch.request_q", "valid tag command"),
         *_in("u_mover", "wiping_o put_o put_address_o"),
         *_in("u_modular", "left_q zeta_q"),
         *circling,

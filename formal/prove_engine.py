@@ -27,6 +27,7 @@ ENGINES: dict[str, tuple[str, str, dict[str, str | int]]] = {
     **{profile: ("toy11", profile, {}) for profile in FAP_PROFILES},
     "buckets": ("toy11", "fast", {"recoder": "window"}),
     "digits": ("toy11r", "fast", {}),
+    **{f"hardened_{profile}": ("toy11", profile, {"hardened": 1}) for profile in ("fast", "small")},
 }
 every_engine = pytest.mark.parametrize(
     "engine",
@@ -68,7 +69,8 @@ def test_sequencer(tmp_path: Path, engine: str) -> None:
         top,
         files,
         engine=INDUCTION,
-        depth=3 if build.table_first else 2,  # a write takes a cycle longer to reach the table
+        # A write takes a cycle longer to reach the table, and so does a change of the masks.
+        depth=2 + build.table_first + build.hardened,
         cover_depth=0,
         script=ROMS_AS_LOGIC,
         timeout=1200,
@@ -84,12 +86,13 @@ def test_erasure(tmp_path: Path, engine: str) -> None:
     apart = (
         "u_sequencer.instruction_o.",
         "u_sequencer.u_rom.",
+        "gen_hardened.u_checks.u_sequencer.",
         "u_scalars.gen_converter.u_converter.",
     )
     state = [r for r in registers("kln_engine", sources) if not r.name.startswith(apart)]
     settle = datapath.multiplier_timing(build).latency + 1
     files = [
-        *abstracted(sources, "kln_converter", "kln_microcode_rom"),
+        *abstracted(sources, "kln_converter", "kln_microcode_rom", "kln_trivium"),
         sv.write_package(tmp_path, "kln_proof_pkg", [sv.integer("Settle", settle)]),
         erased(tmp_path, "u.dut", state, exemptions.kept_by_the_engine(build)),
         *harness("kln_free_engine", top),
@@ -103,7 +106,7 @@ def test_constant_time_core(tmp_path: Path, engine: str) -> None:
     build, top = toy_build(engine, queue=2), "kln_timing_proof"
     sources = abstracted(generate(build, tmp_path), "kln_converter", "kln_microcode_rom")
     state = registers("kln_top", sources)
-    secret, alike = exemptions.secret_in_the_core(build), exemptions.alike_at_power_up()
+    secret, alike = exemptions.secret_in_the_core(build), exemptions.alike_at_power_up(build)
     files = [*sources, agreement(tmp_path, state, secret, alike), *harness(top)]
     prove(f"timing-{engine}", top, files, engine=INDUCTION, depth=2, cover_depth=0)
     script = "kln_timing_script"
@@ -111,14 +114,15 @@ def test_constant_time_core(tmp_path: Path, engine: str) -> None:
 
 
 @pytest.mark.parametrize("curve", ["toy13", "K-163"])
-@pytest.mark.parametrize("recoder", ["window", "fixed"])
-def test_constant_time_converter(tmp_path: Path, curve: str, recoder: str) -> None:
-    build, top = make_build(curve, "fast", {"recoder": recoder}), "kln_regular_proof"
+@pytest.mark.parametrize(("recoder", "hardened"), [("window", 0), ("fixed", 0), ("fixed", 1)])
+def test_constant_time_converter(tmp_path: Path, curve: str, recoder: str, hardened: int) -> None:
+    build = make_build(curve, "fast", {"recoder": recoder, "hardened": hardened})
+    top = "kln_regular_proof"
     sources = converter_sources(build, tmp_path)
     state = registers("kln_converter", sources)
     secret = exemptions.secret_in_the_converter(build)
     files = [*sources, agreement(tmp_path, state, secret), HERE / f"{top}.sv"]
-    name = f"regular-{recoder}-{curve}"
+    name = f"regular-{build.name}"
     prove(name, top, files, engine=INDUCTION, depth=3, cover_depth=8, multiclock=True)
 
 
@@ -129,13 +133,16 @@ def file_at_rest(directory: Path, build: Build) -> Path:
     owners += [f"gen_table.u_table.gen_half[{half}]" for half in range(len(TABLE_BANKS))]
     lines = []
     for i, ((bank, address, _), value) in enumerate(rom.rest.items()):
+        mask = "{masks_i.row, 1'b0}" if bank in TABLE_BANKS else "masks_i.bank"
         holds = (
-            f"u.dut.{fap}.{owners[bank]}.u_ram.words[{address}]"
+            f"u.dut.{fap}.{owners[bank]}.u_ram.words[{address} ^ {mask}]"
             f" == {build.curve.m}'h{datapath.to_basis(build, value):x}"
             for fap in exemptions.faps(build)
         )
         lines.append(f"assign at_rest_o[{i}] = {' && '.join(holds)};")
-    ports = f"output logic [{len(lines) - 1}:0] at_rest_o"
+    ports = (
+        f"input kln_fap_pkg::address_masks_t masks_i, output logic [{len(lines) - 1}:0] at_rest_o"
+    )
     return write_module(directory, "kln_file_at_rest", ports, lines)
 
 

@@ -51,7 +51,8 @@ def stream_engine_sources(build: Build, directory: Path) -> list[Path]:
 
 def shell_sources(build: Build, directory: Path) -> list[Path]:
     """Every top level, but without kln_engine, so that a test can put another in its place."""
-    interface = [*config_package.write(build, directory), RTL / "control/kln_engine_pkg.sv"]
+    interface = config_package.write(build, directory)
+    interface += [RTL / f"control/kln_{name}_pkg.sv" for name in ("engine", "seal")]
     if build.streams:
         interface.append(RTL / "stream/kln_stream_pkg.sv")
     return interface + _written("prim") + _around_the_engine(build, directory)

@@ -16,7 +16,7 @@ PLAIN = Options(verilog=True)
 WITH_OVERRIDES = [
     make_build("toy11", "fast", {"cores": 2, "digit": 4, "recoder": "window", "base_window": 0}),
     make_build("toy11", "small", {"keys": 2}),
-    make_build("toy11", "fast", {"hardened": 1}),
+    make_build("toy11", "fast", {"hardened": 1, "keys": 1}),
     make_build("toy11", "fast", {"keys": 2}),
 ]
 

@@ -22,6 +22,11 @@ module kln_erasure_proof
   );
   assign u.dut.u_sequencer.u_rom.choice = word_i;
 
+  if (kln_config_pkg::Hardened) begin : gen_hardened
+    assign u.dut.gen_hardened.u_checks.u_sequencer.u_rom.choice = word_i;
+    assign u.dut.gen_hardened.u_masks.u_generator.choice = stimulus_i.entropy;
+  end
+
   kln_erased u_erased (.check_i(&idle_q && u.dut.queue_o.idle));
 
   always_ff @(posedge clk_i) begin

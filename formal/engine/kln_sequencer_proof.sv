@@ -231,8 +231,13 @@ module kln_sequencer_proof
   end
 
   logic [$bits(node.wiped)-1:0] wiped_q, settled_q, at_rest;
-  kln_file_at_rest u_file (.at_rest_o(at_rest));
+  kln_fap_pkg::address_masks_t masks_q;  // a hardened engine's, under which the last writes land
+  kln_file_at_rest u_file (
+      .masks_i  (Hardened ? masks_q : '0),
+      .at_rest_o(at_rest)
+  );
   always_ff @(posedge clk_i) begin
+    masks_q   <= u.dut.masks;
     wiped_q   <= started ? node.wiped : '0;
     settled_q <= started ? node.wiped & (TableFirst ? wiped_q : '1) : '0;
   end

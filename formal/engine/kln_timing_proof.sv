@@ -24,6 +24,7 @@ module kln_timing_proof
     input logic        arvalid_i,
     input logic [11:0] araddr_i,
     input logic        rready_i,
+    input logic [32:0] entropy_i[2],  // with its valid bit
 
     input instruction_t       word_i,
     input logic         [2:0] pace_i,
@@ -45,30 +46,32 @@ module kln_timing_proof
 
     kln_top top (
         .clk_i,
-        .rst_i         (rst_i || !started_q),
-        .conv_clk_i    (clk_i),
-        .s_axil_awvalid(awvalid_i),
-        .s_axil_awready(handshakes[0]),
-        .s_axil_awaddr (awaddr_i),
-        .s_axil_awprot (3'b000),
-        .s_axil_wvalid (wvalid_i),
-        .s_axil_wready (handshakes[1]),
-        .s_axil_wdata  (wdata_i[i]),
-        .s_axil_wstrb  (wstrb_i),
-        .s_axil_bvalid (handshakes[2]),
-        .s_axil_bready (bready_i),
-        .s_axil_bresp  (responses[1:0]),
-        .s_axil_arvalid(arvalid_i),
-        .s_axil_arready(handshakes[3]),
-        .s_axil_araddr (araddr_i),
-        .s_axil_arprot (3'b000),
-        .s_axil_rvalid (handshakes[4]),
-        .s_axil_rready (rready_i),
-        .s_axil_rdata  (),
-        .s_axil_rresp  (responses[3:2]),
-        .irq_o         (irq),
-        .busy_o        (busy),
-        .error_o       ()
+        .rst_i          (rst_i || !started_q),
+        .conv_clk_i     (clk_i),
+        .s_axil_awvalid (awvalid_i),
+        .s_axil_awready (handshakes[0]),
+        .s_axil_awaddr  (awaddr_i),
+        .s_axil_awprot  (3'b000),
+        .s_axil_wvalid  (wvalid_i),
+        .s_axil_wready  (handshakes[1]),
+        .s_axil_wdata   (wdata_i[i]),
+        .s_axil_wstrb   (wstrb_i),
+        .s_axil_bvalid  (handshakes[2]),
+        .s_axil_bready  (bready_i),
+        .s_axil_bresp   (responses[1:0]),
+        .s_axil_arvalid (arvalid_i),
+        .s_axil_arready (handshakes[3]),
+        .s_axil_araddr  (araddr_i),
+        .s_axil_arprot  (3'b000),
+        .s_axil_rvalid  (handshakes[4]),
+        .s_axil_rready  (rready_i),
+        .s_axil_rdata   (),
+        .s_axil_rresp   (responses[3:2]),
+        .entropy_valid_i(entropy_i[i][32]),
+        .entropy_i      (entropy_i[i][31:0]),
+        .irq_o          (irq),
+        .busy_o         (busy),
+        .error_o        ()
     );
 
     logic open, from_bits;
@@ -85,6 +88,25 @@ module kln_timing_proof
         if (from_bits || !open) assert (!top.`ENGINE.u_scalars.u_issue.too_far);
         if (from_bits && open) assert (top.`ENGINE.u_scalars.u_issue.position_q == 0);
       end
+    end
+
+    // The second sequencer runs the same program, and the second issue has the same terms.
+    if (Hardened) begin : gen_hardened
+      `define FIRST top.`ENGINE.u_scalars.u_issue
+      `define SECOND top.`ENGINE.u_scalars.gen_hardened.u_issue
+      assign top.`ENGINE.gen_hardened.u_checks.u_sequencer.u_rom.choice = word_i;
+
+      always_comb begin
+        if (started_q) begin
+          if (top.`ENGINE.gen_hardened.u_checks.second_issue) begin
+            assume (takes_fixed_time(top.`ENGINE.gen_hardened.u_checks.second_word, 1'b0));
+          end
+          assert (!top.`ENGINE.terms_fault && `SECOND.open_q == open);
+          assert ({`SECOND.head_q, `SECOND.position_q} == {`FIRST.head_q, `FIRST.position_q});
+        end
+      end
+      `undef FIRST
+      `undef SECOND
     end
 
     if (HasRows) begin : gen_rows

@@ -51,6 +51,7 @@ module kln_timing_script
       .arvalid_i(1'b0),
       .araddr_i ('0),
       .rready_i (1'b1),
+      .entropy_i('{default: '0}),
       .word_i   (word),
       .pace_i   (3'b110),
       .last_i   (1'b1),

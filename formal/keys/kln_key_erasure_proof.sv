@@ -4,14 +4,15 @@
 //              empty slot, and every register that key_exemptions.py does not list, are zero.
 //   In time    The wipes end within Patience cycles of a command's end, whatever aborts follow.
 //   Integrity  Only a finished command changes a slot, no write reaches a slot's bank, and a locked
-//              slot stays as it is until a reset.
+//              slot stays as it is until a reset. A hardened core's refresh may change its bank.
 //
 // One word of each memory is followed, which may be any. kln_key_lane_proof covers the lane.
 module kln_key_erasure_proof
+  import kln_config_pkg::Hardened;
   import kln_engine_pkg::*;
   import kln_key_pkg::*;
+  import kln_key_slots_pkg::*;
   import kln_layout_pkg::Keys;
-  import kln_layout_pkg::WordBits;
   import kln_queue_pkg::key_state_t;
 (
     input logic clk_i,
@@ -22,14 +23,11 @@ module kln_key_erasure_proof
     input from_engine_t        engine_i,
     input logic         [32:0] entropy_i  // with its valid bit
 );
-  localparam int BankBits = $clog2(Keys + 1);
-  localparam int PlaceBits = 2 + WordBits;
-  localparam int Depth = (Keys + 1) * 2 ** PlaceBits;
   localparam int Settle = 5;
   localparam int Patience = 1 + (Depth > WorkWords ? Depth : WorkWords);
 
   `define MOVER dut.u_mover
-  `define SLOTS dut.u_slots
+  `define SLOTS dut.u_slots.u_directory
   `define POOL dut.u_pool
 
   logic started_q = 1'b0;
@@ -71,23 +69,31 @@ module kln_key_erasure_proof
   );
   assign dut.u_sequencer.u_rom.choice = word;
 
+  if (Hardened) begin : gen_hardened
+    assign dut.gen_hardened.u_checks.u_sequencer.u_rom.choice = word;
+  end
+
   // ---- The phases of a command
 
-  logic working, quiet, written_q, was_reset_q, finished_q, may_rest_q;
+  logic working, quiet, written_q, was_reset_q, finished_q, refreshed_q, may_rest_q;
   logic [10:0] since_q;  // cycles since the command ended, or since the reset
 
+  logic refreshes;
+  assign refreshes = Hardened && dut.act[ActionRefresh];
   assign working = dut.running || dut.finish;
-  assign quiet   = !working && !dut.clear_q;
+  assign quiet = !working && !dut.clear_q;
 
   always_ff @(posedge clk_i) begin
     {started_q, was_reset_q, finished_q} <= {1'b1, rst, dut.finish};
+    refreshed_q <= refreshes;
     since_q <= rst || working ? '0 : since_q + 11'(since_q < Patience);
-    written_q <= !dut.clear_q && (written_q || dut.put[UnitSlot]);
+    written_q <= !dut.clear_q && (written_q || dut.put[UnitSlot] || refreshes);
     may_rest_q <= !rst && !working && since_q == Patience && !dut.lane_busy && !dut.start;
   end
 
   always_comb begin
-    // secrecy.py refuses a program that breaks either.
+    // secrecy.py refuses a program that breaks any of these.
+    if (refreshes) assume (`SLOTS.state.origin != '0);
     if (dut.finish && dut.control.commit == CommitErase) assume (!written_q && !dut.put[UnitSlot]);
     if (started_q && dut.take[UnitPool]) assume (`POOL.full_o || `POOL.draining_q);
 
@@ -150,7 +156,7 @@ module kln_key_erasure_proof
     logic in_use, was_in_use_q;
 
     assign {bank, place} = i > Keys ? {bank_q, place_q} : {BankBits'(i), PlaceBits'(0)};
-    assign stored = `SLOTS.u_ram.words[{bank, place}];
+    assign stored = dut.u_slots.u_ram.words[{bank, place}];
 
     always_comb begin
       in_use = 1'b0;
@@ -183,8 +189,10 @@ module kln_key_erasure_proof
 
     always_comb begin
       if (started_q) begin
-        if (!was_reset_q && (state_q.locked || !finished_q))
-          assert ({`SLOTS.states_q[i], `SLOTS.banks_q[i]} == {state_q, own_bank_q});
+        if (!was_reset_q && (state_q.locked || !finished_q)) begin
+          assert (`SLOTS.states_q[i] == state_q);
+          assert (`SLOTS.banks_q[i] == own_bank_q || refreshed_q);
+        end
 
         assert (`SLOTS.banks_q[i] <= Keys && `SLOTS.banks_q[i] != `SLOTS.spare_q);
         for (int j = 0; j < i; j++) assert (`SLOTS.banks_q[i] != `SLOTS.banks_q[j]);

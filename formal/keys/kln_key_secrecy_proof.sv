@@ -6,6 +6,7 @@
 //
 // secrecy.py in the microcode finds each jump of the real program that a secret decides.
 module kln_key_secrecy_proof
+  import kln_config_pkg::Hardened;
   import kln_config_pkg::M;
   import kln_engine_pkg::*;
   import kln_key_pkg::*;
@@ -78,6 +79,25 @@ module kln_key_secrecy_proof
   end
 
   kln_agreement u_agreement (.given_i(!started_q));
+
+  // The second sequencer runs the same program, and that gives each result twice alike.
+  if (Hardened) begin : gen_hardened
+    `define ONE_CHECKS `ONE.gen_hardened.u_checks
+    `define OTHER_CHECKS `OTHER.gen_hardened.u_checks
+    logic [4:0] condition;
+    assign condition = `ONE_CHECKS.control.condition;
+    assign `ONE_CHECKS.u_sequencer.u_rom.choice = word_i;
+    assign `OTHER_CHECKS.u_sequencer.u_rom.choice = word_i;
+
+    always_comb begin
+      if (`ONE_CHECKS.u_sequencer.state_q == Execute &&
+          `ONE_CHECKS.u_sequencer.instruction_q.op == OpJump)
+        assume (`ONE.conditions[condition] == `OTHER.conditions[condition]);
+      assume (`ONE_CHECKS.changed == `OTHER_CHECKS.changed);
+    end
+    `undef ONE_CHECKS
+    `undef OTHER_CHECKS
+  end
 
   logic on_data;
   assign on_data = gen_copy[0].jumping &&

@@ -27,10 +27,12 @@ _MAPPED_APART = (
     "kln_frobenius",
     "kln_fap",
     "kln_operand_mux",
+    "kln_last_gate",
     "kln_sequencer",
     "kln_bridge",
     "kln_converter",
     "kln_engine_checks",  # or its second copies would be merged with the first
+    "kln_key_checks",  # likewise
     "kln_stream_engine",
     "kln_sha256",
     "kln_modular",

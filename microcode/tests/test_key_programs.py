@@ -131,6 +131,7 @@ WORD, SCALAR = Place(Unit.WORK, 0, 1), Place(Unit.ENGINE, ROW * SCALAR_ROW, 1)
 
 def through_a_product(code):
     code.move(Place(Unit.D), WORD)
+    code.act(Action.MULTIPLY)
     code.move(HOST, Place(Unit.E))
 
 

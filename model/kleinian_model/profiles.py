@@ -281,7 +281,7 @@ def _check_hardened(p: Parameters) -> None:
         "multiplier": ("karatsuba", "digit_serial"),
         "recoder": ("fixed", "none"),
         **dict.fromkeys(("multipliers", "cores"), (1,)),
-        **dict.fromkeys(("base_window", "keys"), (0,)),
+        "base_window": (0,),
     }
     for name, values in allowed.items():
         if getattr(p, name) not in values:

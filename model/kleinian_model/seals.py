@@ -4,6 +4,7 @@ It is a residue modulo a prime 2^bits - 1, so doubling is a rotation. Modulo the
 equation of tau has a root, which gives every Kleinian integer a residue as well.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .curve import Curve
@@ -19,6 +20,12 @@ class Seals:
     @property
     def prime(self) -> int:
         return (1 << self.bits) - 1
+
+    def of_request(self, command: int, scalars: Iterable[int], scalar_bits: int) -> int:
+        """The number whose digits they are, taken from 1 to the prime."""
+        for scalar in scalars:
+            command = command << scalar_bits | scalar
+        return (command - 1) % self.prime + 1
 
     def residue(self, number: Kleinian) -> int:
         root_of_minus_seven = pow(-7, (self.prime + 1) // 4, self.prime)

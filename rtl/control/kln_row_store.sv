@@ -61,6 +61,7 @@ module kln_row_store
         .write_address_i(wiping_o ? slot_q : count_q),
         .write_data_i   (wiping_o ? '0 : {in_term_i.negative, in_term_i.a}),
         .read_clk_i     (clk_i),
+        .read_i         (1'b1),
         .read_address_i (slot_q),
         .read_data_o    (entry[row])
     );

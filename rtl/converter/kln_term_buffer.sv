@@ -53,14 +53,12 @@ module kln_term_buffer #(
     end
   end
 
-  // Read side. The entry at read_q is fetched in every cycle, and moves on into entry_o.
+  // Read side. The entry at read_q is fetched whenever the one before can move on into entry_o.
   logic [Bits-1:0] fetched;
-  logic fetched_valid_q, vacant;
-  count_t   following_q;
-  address_t fetch_address;
+  logic fetched_valid_q, vacant, fetch;
 
   assign vacant = !valid_o || ready_i;
-  assign fetch_address = address_t'(vacant && fetched_valid_q ? following_q : read_q);
+  assign fetch  = vacant || !fetched_valid_q;
 
   kln_two_clock_ram #(
       .Depth(Depth),
@@ -71,26 +69,18 @@ module kln_term_buffer #(
       .write_address_i(address),
       .write_data_i   (push ? entry_i : '0),
       .read_clk_i,
-      .read_address_i (fetch_address),
+      .read_i         (fetch),
+      .read_address_i (address_t'(read_q)),
       .read_data_o    (fetched)
   );
 
   always_ff @(posedge read_clk_i) begin
     if (read_rst_i) begin
-      read_q          <= '0;
-      following_q     <= count_t'(1);
-      fetched_valid_q <= 1'b0;
-      valid_o         <= 1'b0;
-      entry_o         <= '0;
-    end else if (vacant && fetched_valid_q) begin
-      read_q          <= following_q;
-      following_q     <= following_q + 1'b1;
-      fetched_valid_q <= following_q != written;
-      valid_o         <= 1'b1;
-      entry_o         <= fetched;
+      {read_q, fetched_valid_q, valid_o, entry_o} <= '0;
     end else begin
-      fetched_valid_q <= read_q != written;
-      if (vacant) {valid_o, entry_o} <= '0;
+      if (fetch) fetched_valid_q <= read_q != written;
+      if (fetch && read_q != written) read_q <= read_q + 1'b1;
+      if (vacant) {valid_o, entry_o} <= fetched_valid_q ? {1'b1, fetched} : '0;
     end
   end
 

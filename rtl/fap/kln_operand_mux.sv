@@ -1,7 +1,8 @@
 // One read port of the datapath: the source that `select_i` names, or zero.
 //
-// A port's address and select lines reach every bit of the datapath, and so arrive late. This is a
-// module of its own so that synthesis can hold it to two levels of LUTs, whatever lies around it.
+// The banks answer late, since their address lines reach every bit of the datapath, and the sum
+// comes later still. This is a module of its own so that synthesis keeps that order, whatever lies
+// around it: two levels of LUTs for the banks, and one for the sum.
 module kln_operand_mux
   import kln_fap_pkg::*;
   import kln_field_pkg::M;
@@ -36,13 +37,25 @@ module kln_operand_mux
   logic [Sources-1:0] select;
   /* verilator lint_on UNUSEDSIGNAL */
   assign select = select_i & Wired;
-  assign value_o = bank0_i & {M{select[SourceBank0]}} |
-      bank1_i & {M{select[SourceBank1]}} |
-      product_i & {M{select[SourceProduct]}} |
-      sum_i & {M{select[SourceSum]}} |
+
+  logic [M-1:0] stored, other;
+  assign stored = bank0_i & {M{select[SourceBank0]}} | bank1_i & {M{select[SourceBank1]}};
+  assign other = product_i & {M{select[SourceProduct]}} |
       image_i & {M{select[SourceImage]}} |
       entry_i & {M{select[SourceEntry]}} |
       frobenius_i & {M{select[SourceFrobenius]}} |
       operand_i & {M{select[SourceOperand]}} |
       constant & {M{select[SourceConstant]}};
+
+  // A serial datapath's sum comes straight from a register.
+  if (Parallel) begin : gen_late_sum
+    kln_last_gate u_gate (
+        .select_i(select[SourceSum]),
+        .late_i  (sum_i),
+        .early_i ({stored, other}),
+        .value_o
+    );
+  end else begin : gen_early_sum
+    assign value_o = stored | other | sum_i & {M{select[SourceSum]}};
+  end
 endmodule

@@ -9,6 +9,7 @@ module kln_tally
   import kln_converter_pkg::ABits;
   import kln_fap_pkg::*;
   import kln_microcode_pkg::*;
+  import kln_seal_pkg::*;
 (
     input logic clk_i,
     input logic clear_i,
@@ -31,17 +32,6 @@ module kln_tally
 
     output logic [SealBits-1:0] tally_o
 );
-  typedef logic [SealBits-1:0] residue_t;
-
-  function automatic residue_t add(residue_t a, residue_t b);
-    logic [SealBits:0] sum = {1'b0, a} + {1'b0, b};
-    return sum[SealBits-1:0] + residue_t'(sum[SealBits]);
-  endfunction
-
-  function automatic residue_t doubled(residue_t a, int times);
-    return a << times | a >> SealBits - times;
-  endfunction
-
   residue_t addend;
 
   if (TableFirst) begin : gen_windows
@@ -69,7 +59,7 @@ module kln_tally
   always_ff @(posedge clk_i) begin
     if (start_i) tally_o <= residue_t'(command_i);
     else if (clear_i) tally_o <= '0;
-    else if (open_i) tally_o <= doubled(tally_o, ScalarBits % SealBits);
+    else if (open_i) tally_o <= doubled(tally_o, ScalarBits);
     else if (bit_valid_i) tally_o <= add(doubled(tally_o, 1), residue_t'(bit_i));
     else tally_o <= add(tally_o, addend);
   end

@@ -10,9 +10,13 @@
 //   kln_key_slots   kln_entropy_pool   kln_sha256     kln_modular
 //
 // kln_key_sequencer reads the program, whose source is in microcode/kleinian_microcode/keys.
+// A hardened core adds kln_key_seal and kln_key_checks.
 module kln_key_unit
+  import kln_config_pkg::ErrorFault;
+  import kln_config_pkg::Hardened;
   import kln_engine_pkg::*;
   import kln_key_pkg::*;
+  import kln_key_slots_pkg::*;
   import kln_layout_pkg::key_command_t;
   import kln_queue_pkg::*;
 (
@@ -34,21 +38,22 @@ module kln_key_unit
   logic active_q;  // from its start, or from a reset, until everything is wiped
   logic clear_q;  // erases every register that may hold a secret, and starts wiping the memories
   logic flush, cut_short, start, running, finish, mover_wiping, slots_wiping, lane_busy, rom_empty;
+  logic rests, fault;
 
   // An abort matters only to a running command. Otherwise a host could keep a wipe from ending, by
   // starting it again and again.
   assign flush = rst_i || queue_i.cancel;
   assign cut_short = rst_i || (queue_i.cancel && running);
+  assign rests = !(running || finish || clear_q || mover_wiping || slots_wiping || lane_busy);
 
   always_ff @(posedge clk_i) begin
     clear_q <= cut_short || finish;
     if (rst_i || start) active_q <= 1'b1;
-    else if (!(running || finish || clear_q || mover_wiping || slots_wiping || lane_busy))
-      active_q <= 1'b0;
+    else if (rests) active_q <= 1'b0;
   end
 
   to_engine_t from_lane;
-  from_engine_t to_lane;
+  from_engine_t to_lane, to_queue;
   fetch_t fetch;
   element_t element;
   result_t result;
@@ -60,7 +65,7 @@ module kln_key_unit
       .keyed_i       (active_q),
       .start_o       (start),
       .queue_i,
-      .queue_o,
+      .queue_o       (to_queue),
       .rom_empty_i   (rom_empty),
       .scalar_ready_i(scalar_taken),
       .fetch_i       (fetch),
@@ -71,6 +76,11 @@ module kln_key_unit
       .engine_o,
       .engine_i
   );
+
+  always_comb begin
+    queue_o = to_queue;
+    if (fault) queue_o.result.error = ErrorFault;
+  end
 
   // ---- The program, and the moves that it orders
 
@@ -101,9 +111,10 @@ module kln_key_unit
   logic [15:0] read, take, put;  // by unit_e
   address_t read_address, put_address;
   logic [31:0] word, taken, host_word, pool_word, hash_word, modular_word, slot_word, lane_word;
+  logic [31:0] seal_word;
   logic negative, zero;
 
-  assign taken = host_word | pool_word | hash_word | modular_word;
+  assign taken = host_word | pool_word | hash_word | modular_word | seal_word;
 
   kln_key_mover u_mover (
       .clk_i,
@@ -147,7 +158,7 @@ module kln_key_unit
       .element_o     (element),
       .result_o      (result),
       .command_o     (command),
-      .take_scalar_i (take[UnitScalar]),
+      .take_scalar_i (scalar_taken),
       .take_command_i(take[UnitCommand]),
       .take_i        (take[UnitHost]),
       .word_o        (host_word),
@@ -182,22 +193,30 @@ module kln_key_unit
       .collect_i     (act[ActionCollect])
   );
 
+  slot_order_t slot_order;
+  directory_t  directory;
+
+  assign slot_order = '{
+          clear: clear_q,
+          command: command,
+          select_ephemeral: act[ActionSelectEphemeral],
+          read: read[UnitSlot],
+          read_address: read_address,
+          put_address: put_address,
+          commit: finish && !fault ? commit_e'(control.commit) : CommitNothing,
+          refresh: act[ActionRefresh] && !fault
+      };
+  assign status_o.slots = $bits(status_o.slots)'(directory.states);
+  assign {selected, slots_wiping} = {directory.selected, directory.wiping};
+
   kln_key_slots u_slots (
       .clk_i,
       .rst_i,
-      .clear_i           (clear_q),
-      .wiping_o          (slots_wiping),
-      .states_o          (status_o.slots),
-      .command_i         (command),
-      .select_ephemeral_i(act[ActionSelectEphemeral]),
-      .selected_o        (selected),
-      .read_i            (read[UnitSlot]),
-      .read_address_i    (read_address),
-      .word_o            (slot_word),
-      .put_i             (put[UnitSlot]),
-      .put_address_i     (put_address),
-      .word_i            (word),
-      .commit_i          (finish ? commit_e'(control.commit) : CommitNothing)
+      .order_i    (slot_order),
+      .directory_o(directory),
+      .word_o     (slot_word),
+      .put_i      (put[UnitSlot]),
+      .word_i     (word)
   );
 
   kln_entropy_pool u_pool (
@@ -234,6 +253,46 @@ module kln_key_unit
       .word_o    (modular_word)
   );
 
+  if (Hardened) begin : gen_hardened
+    kln_key_seal u_seal (
+        .clk_i,
+        .clear_i      (clear_q),
+        .put_i        (put[UnitSeal]),
+        .put_address_i(put_address),
+        .word_i       (word),
+        .take_i       (take[UnitSeal]),
+        .word_o       (seal_word)
+    );
+
+    kln_key_checks u_checks (
+        .clk_i,
+        .rst_i,
+        .flush_i       (flush),
+        .start_i       (start),
+        .ends_i        (cut_short || finish),
+        .rests_i       (rests),
+        .active_i      (active_q),
+        .clear_i       (clear_q),
+        .conditions_i  (conditions),
+        .issued_i      (issued),
+        .moved_i       (moved),
+        .running_i     (running),
+        .move_i        (move),
+        .moving_i      (moving),
+        .act_i         (act),
+        .finish_i      (finish),
+        .tag_i         (queue_i.request.tag),
+        .take_command_i(take[UnitCommand]),
+        .scalar_word_i (queue_i.scalar.word),
+        .element_i     (element),
+        .slot_order_i  (slot_order),
+        .directory_i   (directory),
+        .fault_o       (fault)
+    );
+  end else begin : gen_plain
+    assign {seal_word, fault} = '0;
+  end
+
   // ---- What a jump can ask
 
   always_comb begin
@@ -265,7 +324,7 @@ module kln_key_unit
 
   // Not every unit is both a source and a target, and the sequencer uses the rest of a control.
   logic unused_members;
-  assign unused_members = ^{read, take, put, act, control};
+  assign unused_members = ^{read, take, put, act, control, directory};
 
 `ifdef KLN_CONTRACTS
   always_ff @(posedge clk_i) begin

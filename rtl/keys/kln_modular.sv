@@ -70,7 +70,7 @@ module kln_modular
     end else begin
       if (plan.valid) begin
         left_q <= left_q - 1'b1;
-        zeta_q <= plan.swap ? CountBits'(-2) - zeta_q : zeta_q - 1'b1;
+        zeta_q <= plan.swap ? ~(zeta_q + 1'b1) : zeta_q - 1'b1;  // -2 - zeta, chosen last
       end
       busy_o <= !left_q[CountBits-1] || steps != '0;
     end

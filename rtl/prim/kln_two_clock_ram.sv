@@ -11,6 +11,7 @@ module kln_two_clock_ram #(
     input logic [       Bits-1:0] write_data_i,
 
     input  logic                   read_clk_i,
+    input  logic                   read_i,          // else the output stays
     input  logic [AddressBits-1:0] read_address_i,
     output logic [       Bits-1:0] read_data_o
 );
@@ -18,7 +19,7 @@ module kln_two_clock_ram #(
   logic [Bits-1:0] fetched_q;
 
   always_ff @(posedge write_clk_i) if (write_i) words[write_address_i] <= write_data_i;
-  always_ff @(posedge read_clk_i) fetched_q <= words[read_address_i];
+  always_ff @(posedge read_clk_i) if (read_i) fetched_q <= words[read_address_i];
 
   assign read_data_o = fetched_q;
 endmodule

@@ -2,10 +2,11 @@
 // read, and so notices a bit that has flipped in the queue, in its memories or on the way to the bus.
 // The pointer to the oldest result is this module's own, for the same reason.
 module kln_result_seals
-  import kln_config_pkg::*;
+  import kln_config_pkg::ErrorNone;
   import kln_engine_pkg::*;
   import kln_layout_pkg::*;
   import kln_queue_pkg::next_slot;
+  import kln_seal_pkg::folded;
 (
     input logic clk_i,
     input logic flush_i,
@@ -19,25 +20,22 @@ module kln_result_seals
   // A slot that has been wiped must not pass for the point (0, 0).
   localparam logic [31:0] PointMark = 32'h5555_5555, InfinitySeal = '1;
 
-  logic [15:0] folded;
   logic [1:0][15:0] elements_q;
   logic [Slots-1:0][31:0] seals_q;
   slot_t head_q;
+  logic is_infinity;
 
-  always_comb begin
-    folded = '0;
-    for (int i = 0; i < M; i++) folded[i%16] ^= element_i.value[i];
-  end
+  assign is_infinity = result_i.kind == KindInfinity;
 
   always_ff @(posedge clk_i) begin
     if (flush_i || result_i.valid) elements_q <= '0;
-    else if (element_i.valid) elements_q[element_i.index] <= folded;
+    else if (element_i.valid) elements_q[element_i.index] <= folded(element_i.value);
 
     if (flush_i) begin
       {seals_q, head_q} <= '0;
     end else begin
       if (result_i.valid && result_i.error == ErrorNone) begin
-        seals_q[result_i.tag] <= result_i.kind == KindPoint ? elements_q ^ PointMark : InfinitySeal;
+        seals_q[result_i.tag] <= is_infinity ? InfinitySeal : elements_q ^ PointMark;
       end
       if (collect_i) begin
         seals_q[head_q] <= '0;

@@ -10,17 +10,24 @@ from collections import Counter
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 
+from kleinian_model.curve import Affine, Point
+from kleinian_model.key_commands import Origin
 from kleinian_model.profiles import Build, make_build
 
 from .bus_host import Status
+from .key_reference import Key, Reference
+from .key_requests import EVERY_USE, ecmqv, verify
 from .open_model import Bit, OpenModel
 from .requests_of import random_point
+from .slot_calls import SlotCalls
 from .state import Register
 
 METHODS = ("ladder", "regular", "kleinian")
+SLOT_CALLS = ("load", "public key", "sign", "ecdh", "ecmqv")
 
 _ENGINE = "u_core.gen_engine.u_engine."
 _FAP, _LANE = f"{_ENGINE}*u_fap.", "u_core.u_queue.gen_lane.u_lane."
+_KEYS = "u_core.gen_keys.u_keys."
 
 # A register is of the first kind that matches its name, and the last kind matches all.
 DATAPATH = {
@@ -42,6 +49,12 @@ KINDS = DATAPATH | {
     "sequencer": [f"{_ENGINE}u_sequencer.*"],
     "other control": [f"{_ENGINE}*"],
     "operand and result stores": [f"{_LANE}*u_store.*"],
+    "key slots": [f"{_KEYS}u_slots.*"],
+    "key unit's numbers": [
+        f"{_KEYS}u_{part}.*" for part in ("mover.gen_work", "hash", "modular", "pool")
+    ],
+    "key unit's lane": [f"{_KEYS}u_lane.*"],
+    "key unit's control": [f"{_KEYS}*"],
     "queue": ["u_core.u_queue.*"],
     "registers and bus port": ["*"],
 }
@@ -68,6 +81,8 @@ class Campaign(OpenModel):
         curve = build.curve
         jobs = [(self.rng.randrange(curve.order), random_point(curve, self.rng)) for _ in range(16)]
         self.jobs = [(job, curve.multiply(*job)) for job in jobs]
+        self.slot, self.key = SlotCalls(self, self.rng), self.rng.randrange(1, curve.order)
+        self._multiples: dict[Affine, Point] = {}
         assert self.restart()
 
     def restart(self) -> bool:
@@ -84,18 +99,59 @@ class Campaign(OpenModel):
         registers = [register for register in self.bits if kind_of(register) == kind]
         return [bit for r in registers for i, bit in enumerate(self.bits[r]) if chosen(i)]
 
+    def calls(self) -> list[str]:
+        methods = [method for method in METHODS if method in self.methods()]
+        return methods + list(SLOT_CALLS) * bool(self.build.parameters.keys)
+
     def request(self, method: str) -> str:
         job, expected = self.rng.choice(self.jobs)
-        outcome = self.mul(*job, method)
+        if method in SLOT_CALLS:
+            outcome, expected = self._slot_call(method, *job)
+        else:
+            outcome = self.mul(*job, method)
         if isinstance(outcome, Status):
             return "time-out" if outcome == Status.TIMEOUT else "refused"
         return "right" if outcome == expected else "wrong"
+
+    def _slot_call(self, call: str, number: int, point: Affine) -> tuple[object, object]:
+        """What it gives, and what would be right."""
+        curve, public = self.build.curve, self._multiple(self.build.curve.generator)
+        if call == "load":
+            return self.slot.load(self.key), public
+        if call == "public key":
+            return self.slot.public_key(), public
+        if call == "ecdh":
+            return self.slot.ecdh(point), self._multiple(point)
+        reference = Reference(self.build)
+        if call == "ecmqv":
+            reference.slots[0] = Key(self.key, Origin.LOADED, EVERY_USE)
+            expected = reference.run(ecmqv(0, 0, point, curve.generator))
+            return self.slot.ecmqv(point, curve.generator), (expected.x,)
+        self.slot.fill_pool()
+        signature = self.slot.sign(number)
+        if isinstance(signature, Status) or reference.run(verify(public, number, *signature)).error:
+            return signature, None
+        return signature, signature
+
+    def _multiple(self, point: Affine) -> Point:
+        if point not in self._multiples:
+            self._multiples[point] = self.build.curve.multiply(self.key, point)
+        return self._multiples[point]
+
+    def _begin_afresh(self, method: str) -> None:
+        """A flip that has not shown yet must not be counted against a later one."""
+        self.reset_after(0)
+        self.run(1)
+        assert self.restart()
+        if method in SLOT_CALLS:
+            assert self.request("load") == "right"
 
     def flips(
         self, method: str, kind: str, count: int, chosen: Callable[[int], bool] = lambda _: True
     ) -> Counter[str]:
         """Counts the outcomes of calls with a flip, and as "next ..." of the calls after them."""
         self.rng.seed(f"{method} {kind}")  # so that a row does not depend on those before it
+        self._begin_afresh(method)
         began = self.cycles()
         assert self.request(method) == "right"
         cycles, bits = self.cycles() - began, self.bits_of(kind, chosen)
@@ -106,10 +162,7 @@ class Campaign(OpenModel):
             outcomes.update([first, f"next {following}"])
             if following != "right" and (not self.restart() or self.request(method) == "time-out"):
                 outcomes["stuck"] += 1
-            # A flip that has not shown yet must not be counted against a later one.
-            self.reset_after(0)
-            self.run(1)
-            assert self.restart()
+            self._begin_afresh(method)
         return outcomes
 
 
@@ -120,12 +173,13 @@ def main() -> None:
     parser.add_argument("count", type=int, help="flips for each method and kind of register")
     parser.add_argument("--set", nargs="*", default=[], metavar="NAME=VALUE", help="overrides")
     parser.add_argument("--kind", action="append", choices=KINDS, help="only these rows")
+    parser.add_argument("--call", action="append", choices=METHODS + SLOT_CALLS, help="likewise")
     options = parser.parse_args()
     overrides = dict(item.partition("=")[::2] for item in options.set)
     print(f"| method | registers | bits | {' | '.join(OUTCOMES)} |")
     print(f"|---|---|{'--:|' * (1 + len(OUTCOMES))}")
     with Campaign(make_build(options.curve, options.profile, overrides)) as campaign:
-        for method in filter(campaign.methods().__contains__, METHODS):
+        for method in options.call or campaign.calls():
             for kind in filter(campaign.bits_of, options.kind or KINDS):
                 outcomes = campaign.flips(method, kind, options.count)
                 cells = [

@@ -97,7 +97,7 @@ class Host:
         self.device = (c_uint64 * 64)()
         self.timing = (c_uint32 * 3)()
         self.stream = None
-        self.hardened_link, self.shares = (c_uint64 * 64)(), Random(Fill(seeded_bytes(seed)), None)
+        self.hardened_link, self.shares = (c_uint64 * 128)(), Random(Fill(seeded_bytes(seed)), None)
         if build.streams:
             self.stream = Stream()
             self.model.kln_model_stream(self.context, byref(self.stream))

@@ -8,6 +8,7 @@ from kleinian_model.commands import Error
 from kleinian_model.key_commands import POOL_WORDS, KeyCommand
 
 from .bus_host import ABORT, AT, CLEAR, COLLECT, FIELDS, to_words, unpack
+from .key_requests import sealed
 
 _KINDS = {
     KeyCommand.ERASE: Kind.NOTHING,
@@ -57,6 +58,8 @@ class KeyBus:
                 self.host.write(AT[name], value, self.words)
 
     def submit(self, request):
+        if self.host.build.hardened:
+            request = sealed(self.host.build, request, command_word(request))
         self.write_rows(request)
         self.host.write(AT["command"], command_word(request))
 

@@ -180,3 +180,44 @@ class Reference:
         require(all(max(point) < 2**self.curve.m for point in points), Error.RANGE)
         require(all(map(self.curve.contains, points)), Error.OFF_CURVE)
         require(not any(self.curve.multiply(self.n, point) for point in points), Error.SUBGROUP)
+
+
+class HardenedReference(Reference):
+    """Takes the requests of a plain core. What a hardened one draws, it can only judge."""
+
+    def judge(self, request, outcome, drawn_key):
+        """The right outcome. `drawn_key` is the number that the request has left in its slot."""
+        self._outcome, self._drawn_key = outcome, drawn_key
+        return self.run(request)
+
+    def generate(self, request):
+        self._room(request)
+        origin = Origin.SEEDED if self.pool is None else Origin.GENERATED
+        require(origin == Origin.GENERATED or request.seeded, Error.ENTROPY)
+        self._fresh(request)
+        return self._install(request, self._drawn_key, origin)
+
+    def load(self, request):
+        self._room(request)
+        require(request.u < self.n, Error.KEY)
+        self._fresh(request)
+        return super().load(request)
+
+    def sign(self, request):
+        public = self._times_g(self._key(request.slot, Use.SIGN))
+        self._digest(request)
+        require(request.hedged and self.pool is not None, Error.ENTROPY)
+        self.pool, signature = None, self._outcome[2:]
+        self.verify(request._replace(operands=dict(zip(Operand, public + signature, strict=False))))
+        return Outcome(Error.NONE, Kind.NUMBERS, *signature)
+
+    def ecdh(self, request):
+        self._key(request.slot, Use.ECDH)
+        self._fresh(request)
+        return super().ecdh(request)
+
+    def ecmqv(self, request):
+        self._key(request.slot, Use.MQV)
+        require(request.u or self.pool is not None, Error.ENTROPY)
+        self.pool = None
+        return super().ecmqv(request)

@@ -3,6 +3,7 @@
 from kleinian_microcode.keys.simulator import Request
 from kleinian_model.commands import Error, Operand
 from kleinian_model.key_commands import KeyCommand, Use
+from kleinian_model.seals import seals
 
 from .key_reference import Key, Reference
 
@@ -15,6 +16,7 @@ REQUEST_ERRORS = set(Error) - {
     Error.ABORTED,
     Error.ADDRESS,
 }
+_MASKED = KeyCommand.LOAD, KeyCommand.ECDH  # on a hardened core, these too take a seed in QX
 
 
 def rows(p=(0, 0), q=(0, 0), blind=0):
@@ -40,6 +42,22 @@ def ecdh(slot, peer, **fields):
 def ecmqv(slot, ephemeral, peer_static, peer_ephemeral, **fields):
     operands = rows(peer_static, peer_ephemeral)
     return Request(KeyCommand.ECMQV, slot, ephemeral, operands=operands, **fields)
+
+
+def in_shares(build, request, rng):
+    """A plain core's request as a hardened one wants it, but for its seal."""
+    if request.code != KeyCommand.LOAD:
+        return request
+    n = build.curve.order
+    v = rng.randrange(n) if request.u < n else 0
+    u = (request.u + v) % n if v else request.u
+    return request._replace(u=u, operands={**request.operands, Operand.PX: v})
+
+
+def sealed(build, request, word):
+    v = request.operands.get(Operand.PX, 0) if request.code == KeyCommand.LOAD else 0
+    seal = seals(build.curve).of_request(word, (request.u, v), build.scalar_bits)
+    return request._replace(operands={**request.operands, Operand.BLIND: seal})
 
 
 def random_request(build, rng):
@@ -68,7 +86,7 @@ def random_request(build, rng):
         p = rarely(signer.public_key(sign(0, 0))[2:], p)
         r, s = signer.sign(sign(0, u % n))[2:]
         q = rarely(r, number(), r + n, r | 1 << curve.m), rarely(s, number(), n - s, 0)
-    elif code in (KeyCommand.GENERATE, KeyCommand.SIGN):
+    elif code in (KeyCommand.GENERATE, KeyCommand.SIGN) or build.hardened and code in _MASKED:
         q = rng.choice([0, rng.getrandbits(32 * build.words)]), 0
     blind = rng.getrandbits(32 * build.words) * rng.getrandbits(1)  # its excess bits are ignored
     flags = ("cofactor", "hedged", "seeded", "half_field")

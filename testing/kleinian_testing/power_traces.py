@@ -8,9 +8,14 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy
+from kleinian_model.key_commands import POOL_WORDS
 from kleinian_model.normal_basis import normal_basis
 from numpy.typing import NDArray
 
+from .bus_host import Status
+from .key_bus import KeyBus
+from .key_reference import Reference
+from .key_requests import in_shares, load, rows, sign, verify
 from .open_model import OpenModel, Words, words_of
 from .requests_of import random_point
 from .state import Register
@@ -43,7 +48,12 @@ class Multiplication:
         core.blind_with(lambda _, out, size: bool(ctypes.memmove(out, rng.randbytes(size), size)))
 
     def prepare(self, secret: int) -> Callable[[], object]:
-        return lambda: self.core.mul(secret, self.point, self.method)
+        def multiply() -> object:
+            outcome = self.core.mul(secret, self.point, self.method)
+            assert not isinstance(outcome, Status), outcome
+            return outcome
+
+        return multiply
 
     def results(self, secret: int, outcome: object) -> list[int]:
         curve = self.core.build.curve
@@ -54,6 +64,38 @@ class Multiplication:
         if self.core.build.normal_basis:
             values += map(normal_basis(curve.field).from_polynomial, list(values))
         return values
+
+
+class Signing:
+    """ECDSA of one digest, with a key that has just been loaded into a slot.
+
+    The command goes to the registers, since the driver would first read the slot's public key.
+    That is no secret, but would tell a fixed key from a random one.
+    """
+
+    def __init__(self, core: OpenModel, rng: random.Random) -> None:
+        self.core, self.rng, self.bus = core, rng, KeyBus(core)
+        self.digest = rng.randrange(core.build.curve.order)
+
+    def prepare(self, secret: int) -> Callable[[], object]:
+        build, rng = self.core.build, self.rng
+        request = load(0, secret, operands=rows(q=(rng.randrange(1, build.curve.order), 0)))
+        assert not self.bus.run(in_shares(build, request, rng) if build.hardened else request).error
+        self.bus.fill_pool(rng.getrandbits(32 * POOL_WORDS))
+        return self._sign
+
+    def _sign(self) -> object:
+        self.bus.submit(sign(0, self.digest, hedged=True))
+        outcome = self.bus.collect()
+        assert not outcome.error
+        return outcome[2:]
+
+    def results(self, secret: int, outcome: object) -> list[int]:
+        assert isinstance(outcome, tuple)
+        build = self.core.build
+        public = build.curve.multiply(secret, build.curve.generator)
+        assert not Reference(build).run(verify(public, self.digest, *outcome)).error
+        return [outcome[1]]
 
 
 class Recorder:
@@ -71,12 +113,11 @@ class Recorder:
         values = {register: numpy.zeros_like(toggles) for register in watched}
         columns = {int(address) * 8: 1 + i for i, address in enumerate(copied[:, 0])}
         for trace, secret in enumerate(secrets):
-            rows, _ = self._record(secret, self.cycles, copied)
-            assert len(rows) == self.cycles, "a request was refused, or its time varies"
-            toggles[trace] = rows[:, 0]
+            recorded, _ = self._record(secret, self.cycles, copied)
+            toggles[trace] = recorded[:, 0]
             for register, value in values.items():
                 for i, bit in enumerate(self.core.bits[register]):
-                    value[trace] |= (rows[:, columns[bit - bit % 64]] >> bit % 64 & 1).view(
+                    value[trace] |= (recorded[:, columns[bit - bit % 64]] >> bit % 64 & 1).view(
                         int
                     ) << i
         return Traces(toggles, values)
@@ -85,13 +126,23 @@ class Recorder:
         call, outcomes = self.operation.prepare(secret), []
         while self.core.status()["busy"]:  # the wipe after the last request belongs to that one
             self.core.run(16)
-        return self.core.record(lambda: outcomes.append(call()), cycles, copied), outcomes[0]
+        end = self.core.cycles() + cycles
+
+        def run() -> None:
+            outcomes.append(call())
+            self.core.run(
+                max(0, end - self.core.cycles())
+            )  # a plain core's signatures vary in time
+
+        return self.core.record(run, cycles, copied), outcomes[0]
 
     def _cycles_before_result(self, secret: int) -> int:
         began = self.core.cycles()
         self._record(secret, 0, words_of([]))
-        rows, outcome = self._record(secret, self.core.cycles() - began, self.core.state)
+        recorded, outcome = self._record(
+            secret, 3 * (self.core.cycles() - began) // 2, self.core.state
+        )
         length = self.core.build.curve.field.byte_length
         results = self.operation.results(secret, outcome)
         pattern = b"|".join(re.escape(value.to_bytes(length, "little")) for value in results)
-        return next(i for i, row in enumerate(rows) if re.search(pattern, row[1:].tobytes()))
+        return next(i for i, row in enumerate(recorded) if re.search(pattern, row[1:].tobytes()))

@@ -12,7 +12,7 @@ from kleinian_builder.toolchain import ROOT
 from kleinian_model.profiles import make_build
 from kleinian_testing.leakage import THRESHOLD, Assessment, assess
 from kleinian_testing.open_model import OpenModel
-from kleinian_testing.power_traces import Multiplication, Recorder
+from kleinian_testing.power_traces import Multiplication, Recorder, Signing
 
 from .plot import BLUE, GREY, ORANGE, figure
 
@@ -67,20 +67,24 @@ def main() -> None:
     parser.add_argument("profile")
     parser.add_argument("--set", nargs="*", default=[], metavar="NAME=VALUE", help="overrides")
     parser.add_argument("--traces", type=int, default=10_000, help="in each of the two sets")
-    parser.add_argument("--method", default="secret")
+    parser.add_argument("--method", default="secret", help="of kP; or sign, with a key in a slot")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     try:
         overrides = dict(item.partition("=")[::2] for item in options.set)
         build = make_build(options.curve, options.profile, overrides)
+        if options.method == "sign" and not build.parameters.keys:
+            raise ValueError("signing needs key slots, as from SET=keys=1")
     except ValueError as error:
         sys.exit(f"error: {error}")
 
     rng = random.Random(options.seed)
     with OpenModel(build) as core:
-        recorder = Recorder(core, Multiplication(core, rng, options.method), rng)
-        found = assess(recorder, options.traces, rng)
-        report: dict[str, Any] = {"build": build.name, "operation": f"kP by {options.method}"}
+        signs = options.method == "sign"
+        operation = Signing(core, rng) if signs else Multiplication(core, rng, options.method)
+        found = assess(Recorder(core, operation, rng), options.traces, rng)
+        name = "signing" if signs else f"kP by {options.method}"
+        report: dict[str, Any] = {"build": build.name, "operation": name}
         report |= {"traces": options.traces, "bits": sum(map(len, core.bits.values()))}
     report |= summary(found)
     draw(found, FOLDER)

@@ -9,6 +9,8 @@ from kleinian_model.key_commands import KeyCommand, Use
 from kleinian_model.profiles import Build
 from kleinian_model.seals import seals
 
+from .. import register_map
+
 
 @dataclass(frozen=True)
 class Case:
@@ -19,6 +21,12 @@ class Case:
     infinity: bool = False
     fields: dict[str, int] = field(default_factory=dict)  # of COMMAND, beside the code
 
+    @property
+    def word(self) -> int:
+        """For the register COMMAND."""
+        places = register_map.fields()["command"]
+        return self.command + sum(value << places[name][0] for name, value in self.fields.items())
+
     def __str__(self) -> str:
         return self.command.name + (f", which gives {self.error.name}" if self.error else "")
 
@@ -27,11 +35,9 @@ def cases(build: Build) -> list[Case]:
     draw = random.Random(build.curve.name)
     x, y = build.curve.generator
     asked = [_engine_case(build.curve, command, draw) for command in build.commands]
-    return [
-        *(_hardened(build, case, draw) if build.hardened else case for case in asked),
-        Case(Command.CHECK, {"px": x, "py": y ^ x ^ 1}, error=Error.OFF_CURVE),
-        *(_key_cases(build, draw) if build.parameters.keys else ()),
-    ]
+    asked.append(Case(Command.CHECK, {"px": x, "py": y ^ x ^ 1}, error=Error.OFF_CURVE))
+    asked += _key_cases(build, draw) if build.parameters.keys else []
+    return [_hardened(build, case, draw) if build.hardened else case for case in asked]
 
 
 def _engine_case(curve: Curve, command: Command, draw: random.Random) -> Case:
@@ -55,14 +61,20 @@ def _engine_case(curve: Curve, command: Command, draw: random.Random) -> Case:
 
 def _hardened(build: Build, case: Case, draw: random.Random) -> Case:
     """The same request with its seal, and a secret one with shares and a seed."""
-    rows, n, command = dict(case.rows), build.curve.order, Command(case.command)
-    if command.row.secret:
-        v = draw.randrange(n)
-        rows |= {"u": (rows["u"] + v) % n, "v": v, "qx": draw.randrange(1, n)}
-    number = int(command)
-    for name in "uv"[: len(build.commands[command])]:
-        number = number << build.scalar_bits | rows[name]
-    return replace(case, rows=rows | {"blind": (number - 1) % seals(build.curve).prime + 1})
+    rows, n, command = dict(case.rows), build.curve.order, case.command
+    if isinstance(command, Command):
+        secret, scalars = command.row.secret, ["u", "v"][: len(build.commands[command])]
+    else:
+        secret = command in (KeyCommand.LOAD, KeyCommand.ECDH)
+        scalars = ["u", "px" if command is KeyCommand.LOAD else "v"]
+    if secret:
+        rows["qx"] = draw.randrange(1, n)
+    if secret and "u" in rows:
+        share = draw.randrange(n)
+        rows |= {"u": (rows["u"] + share) % n, scalars[1]: share}
+    numbers = (rows.get(name, 0) for name in scalars)
+    seal = seals(build.curve).of_request(case.word, numbers, build.scalar_bits)
+    return replace(case, rows=rows | {"blind": seal})
 
 
 def _key_cases(build: Build, draw: random.Random) -> list[Case]:

@@ -41,7 +41,7 @@ def map_parameters(build: Build) -> dict[str, int]:
         "HARDENED_COMMANDS": command_mask(build) * build.hardened,
         "SEAL_BITS": seals(build.curve).bits * build.hardened,
         "KEYS": build.parameters.keys,
-        "KEY_COMMANDS": key_command_mask(build),
+        "KEY_COMMANDS": 0 if build.hardened else key_command_mask(build),
         **{f"NAME{i}": int.from_bytes(name[4 * i : 4 * i + 4], "little") for i in range(4)},
     }
 

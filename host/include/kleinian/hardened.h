@@ -16,6 +16,7 @@ typedef struct kln_hardened_link {
     const kln_random *random;
     uint32_t facts;                       /* the register HARDENED */
     uint32_t scalars[2][KLN_POINT_WORDS]; /* of the request that is being written */
+    uint32_t seed[KLN_POINT_WORDS];       /* likewise */
     uint32_t state, elements;             /* what was last read of the oldest result */
 } kln_hardened_link;
 

@@ -64,6 +64,7 @@
     X(KLN_ERR_SLOT_CHANGED, 60, "the slot now holds another key")                                  \
     X(KLN_ERR_SLOTS_FULL, 61, "no slot is empty, and the ephemeral key needs one")                 \
     X(KLN_ERR_NO_ENTROPY, 62, "the core has no entropy")                                           \
+    X(KLN_ERR_DETERMINISTIC, 63, "a hardened core makes only randomized signatures")               \
     /* The device failed. Every status from 64 on is of this kind. */                              \
     X(KLN_ERR_TIMEOUT, 64, "the device did not answer in time")                                    \
     X(KLN_ERR_TRANSPORT, 65, "the link to the device failed")                                      \

@@ -50,6 +50,7 @@ _EXCEPTIONS: dict[str, type[errors.Error]] = {
     "ERR_SLOT_CHANGED": errors.SlotChanged,
     "ERR_SLOTS_FULL": errors.SlotError,
     "ERR_NO_ENTROPY": errors.NoEntropy,
+    "ERR_DETERMINISTIC": errors.Unsupported,
     "ERR_TIMEOUT": errors.DeviceError,
 }
 

@@ -6,6 +6,7 @@
 
 #define POINT_MARK 0x55555555u
 #define INFINITY_SEAL 0xffffffffu
+#define KEY_COMMANDS ((2u << (KLN_COMMAND_ECMQV - KLN_COMMAND_GENERATE)) - 1)
 
 static kln_status get(kln_hardened_link *link, uint32_t offset, uint32_t *words, size_t count) {
     return link->core.read(link->core.context, offset, words, count);
@@ -18,8 +19,13 @@ static kln_status put(kln_hardened_link *link, uint32_t offset, const uint32_t *
 
 /* ---- Requests ---- */
 
-/* Replaces k, the first scalar, by u = k + v modulo n, with a random v as the second. */
-static kln_status share(kln_hardened_link *link) {
+static kln_status put_row(kln_hardened_link *link, uint32_t row, const uint32_t *words) {
+    return put(link, row, words, (link->curve->m + 31u) / 32);
+}
+
+/* Replaces k, the first scalar, by u = k + v modulo n, with a random v as the second. A key that
+ * is not below n becomes 0, which the core refuses. */
+static kln_status share(kln_hardened_link *link, bool is_key) {
     const kln_order *order;
     const size_t len = link->curve->field_bytes;
     KLN_WIPED(kln_bytes) bytes;
@@ -31,6 +37,10 @@ static kln_status share(kln_hardened_link *link) {
     kln_scalar_load(&v, bytes, len);
     kln_scalar_reduce(order, &v, &v);
     kln_words_to_bytes(bytes, len, link->scalars[0]);
+    kln_scalar_load(&u, bytes, len);
+    uint8_t kept = (uint8_t)-(!is_key | kln_scalar_is_reduced(order, &u));
+    for (size_t i = 0; i < len; i++)
+        bytes[i] &= kept;
     kln_scalar_load(&u, bytes, len);
     kln_scalar_reduce(order, &u, &u);
     kln_scalar_add(order, &u, &u, &v);
@@ -45,6 +55,8 @@ static kln_status share(kln_hardened_link *link) {
 static uint32_t request_seal(const kln_hardened_link *link, uint32_t command, size_t scalars) {
     const uint32_t bits = FIELD(link->facts, HARDENED__SEAL_BITS), prime = (1u << bits) - 1;
     uint32_t seal = command;
+    while (seal > prime)
+        seal = (seal & prime) + (seal >> bits);
     for (size_t i = 0; i < scalars; i++) {
         for (size_t bit = 8 * link->curve->field_bytes; bit--;) {
             seal = ((seal << 1 & prime) | seal >> (bits - 1)) +
@@ -55,20 +67,46 @@ static uint32_t request_seal(const kln_hardened_link *link, uint32_t command, si
     return seal;
 }
 
-static kln_status submit(kln_hardened_link *link, uint32_t command) {
-    size_t scalars = 0;
+static kln_status put_scalars(kln_hardened_link *link, uint32_t command, size_t *scalars) {
 #define METHOD(name, code, count, takes_point, constant_time)                                      \
     if (command == code) {                                                                         \
-        scalars = constant_time ? 2 : count;                                                       \
-        KLN_TRY(constant_time ? share(link) : KLN_OK);                                             \
+        *scalars = constant_time ? 2 : count;                                                      \
+        KLN_TRY(constant_time ? share(link, false) : KLN_OK);                                      \
+        KLN_TRY(constant_time ? put_row(link, AT(request.qx), link->seed) : KLN_OK);               \
     }
     KLN_FOR_EACH_METHOD(METHOD)
     const uint32_t rows[] = {AT(request.u), AT(request.v)};
-    for (size_t i = 0; i < scalars; i++)
-        KLN_TRY(put(link, rows[i], link->scalars[i], (link->curve->m + 31u) / 32));
+    for (size_t i = 0; i < *scalars; i++)
+        KLN_TRY(put_row(link, rows[i], link->scalars[i]));
+    return KLN_OK;
+}
+
+/* GENERATE and SIGN have a seed of their own in QX. */
+static kln_status put_key_rows(kln_hardened_link *link, uint32_t code) {
+    if (code == KLN_COMMAND_LOAD) {
+        KLN_TRY(share(link, true));
+        KLN_TRY(put_row(link, AT(request.px), link->scalars[1]));
+    }
+    if (code == KLN_COMMAND_LOAD || code == KLN_COMMAND_ECDH)
+        KLN_TRY(put_row(link, AT(request.qx), link->seed));
+    if (code == KLN_COMMAND_ECMQV)
+        kln_copy(link->scalars[0], link->seed, sizeof link->seed);
+    return put_row(link, AT(request.u), link->scalars[0]);
+}
+
+static kln_status submit(kln_hardened_link *link, uint32_t command) {
+    const uint32_t code = FIELD(command, REQUEST__COMMAND__CODE);
+    const bool is_keyed = code >= KLN_COMMAND_GENERATE;
+    size_t scalars = is_keyed ? 2 : 0;
+    KLN_TRY(is_keyed ? put_key_rows(link, code) : put_scalars(link, code, &scalars));
     const uint32_t seal = request_seal(link, command, scalars);
     KLN_TRY(put(link, AT(request.blind), &seal, 1));
     return put(link, AT(request.command), &command, 1);
+}
+
+static void forget_request(kln_hardened_link *link) {
+    kln_wipe(link->scalars, sizeof link->scalars);
+    kln_wipe(link->seed, sizeof link->seed);
 }
 
 /* ---- Results ---- */
@@ -100,6 +138,8 @@ static kln_status read_core(void *context, uint32_t offset, uint32_t *words, siz
     KLN_TRY(get(link, offset, words, count));
     if (offset <= AT(capabilities) && AT(capabilities) < offset + 4 * count)
         words[(AT(capabilities) - offset) / 4] |= FIELD(link->facts, HARDENED__COMMANDS);
+    else if (offset == AT(keys) && FIELD(*words, KEYS__SLOTS))
+        *words |= KEY_COMMANDS;
     else if (offset == AT(status))
         link->state = *words;
     else if (offset == AT(result.x))
@@ -115,14 +155,20 @@ static kln_status write_core(void *context, uint32_t offset, const uint32_t *wor
         kln_copy(link->scalars[offset == AT(request.v)], words, count * sizeof *words);
         return KLN_OK;
     }
+    if (offset == AT(request.blind)) {
+        kln_copy(link->seed, words, count * sizeof *words);
+        return KLN_OK;
+    }
     if (offset == AT(request.command)) {
         kln_status status = submit(link, *words);
-        kln_wipe(link->scalars, sizeof link->scalars);
+        forget_request(link);
         return status;
     }
+    if (offset == AT(control))
+        forget_request(link); /* one that a failure of the link has cut short */
     if (offset == AT(control) && *words & KLN__CONTROL__COLLECT_bm)
         KLN_TRY(check_result(link));
-    return put(link, offset == AT(request.blind) ? AT(request.qx) : offset, words, count);
+    return put(link, offset, words, count);
 }
 
 static kln_status wait_for_core(void *context) {

@@ -238,7 +238,9 @@ static kln_status sign(kln_engine *engine, const kln_curve *curve, uint8_t *sign
 kln_status kln_slot_sign(kln_engine *engine, const kln_curve *curve, uint8_t *signature,
                          size_t *len, const kln_slot_key *key, const uint8_t *digest,
                          size_t digest_len) {
-    return sign(engine, curve, signature, len, key, digest, digest_len, false, NULL);
+    kln_status status = sign(engine, curve, signature, len, key, digest, digest_len, false, NULL);
+    /* Only a hardened core wants entropy for this. */
+    return status == KLN_ERR_NO_ENTROPY ? KLN_ERR_DETERMINISTIC : status;
 }
 
 kln_status kln_slot_sign_randomized(kln_engine *engine, const kln_curve *curve, uint8_t *signature,

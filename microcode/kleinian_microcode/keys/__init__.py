@@ -8,13 +8,14 @@ from . import secrecy
 from .assembler import Assembler
 from .commands import Commands
 from .isa import Program
+from .masked_commands import MaskedCommands
 
 
 @cache
 def key_program(build: Build) -> Program:
     """The program of this build. It has passed the checks of secrecy.py."""
     assembler = Assembler(build)
-    Commands(assembler).write()
+    (MaskedCommands if build.hardened else Commands)(assembler).write()
     program = assembler.program()
     secrecy.check(program)
     return program

@@ -24,7 +24,7 @@ from .isa import (
 )
 
 # These take and give the most significant word first.
-_DESCENDING = {Unit.SCALAR, Unit.COMMAND, Unit.HOST, Unit.POOL, Unit.MESSAGE}
+_DESCENDING = {Unit.SCALAR, Unit.COMMAND, Unit.HOST, Unit.POOL, Unit.MESSAGE, Unit.SEAL}
 _CARRYING = {Alu.ADD, Alu.SUBTRACT, Alu.ADD_IF_NEGATIVE, Alu.SHIFT_BYTE}
 
 

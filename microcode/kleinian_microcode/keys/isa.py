@@ -44,12 +44,14 @@ class Unit(IntEnum):
     G = 12
     D = 13
     E = 14  # reading empties it
+    SEAL = 15  # on a hardened core, the seal of the numbers written to it; reading empties it
 
 
 class SlotRow(IntEnum):
     KEY = 0
     X = 1  # of the public key
     Y = 2
+    SHARE = 3  # on a hardened core, the key is the row KEY less this one, modulo n
 
 
 class Alu(IntEnum):
@@ -71,6 +73,7 @@ class Action(IntEnum):
     INVERT = 4
     MULTIPLY = 5
     SELECT_EPHEMERAL = 6  # from now on, the selected slot is the command's other one
+    REFRESH = 7  # on a hardened core, the spare replaces the slot's rows, even if it is locked
 
 
 class Condition(IntEnum):

@@ -94,6 +94,10 @@ class Modular:
         self._code.move(out, a, Alu.ADD, b)
         self.reduce_once(out, out)
 
+    def subtract(self, out: Place, a: Place, b: Place) -> None:
+        self._code.move(out, a, Alu.SUBTRACT, b)
+        self._code.move(out, out, Alu.ADD_IF_NEGATIVE, self._n)
+
     def multiply_by_cofactor(self, a: Place) -> None:
         for _ in range(self._curve.cofactor.bit_length() - 1):
             self.add(a, a, a)
@@ -108,8 +112,11 @@ class Modular:
 
     def multiply(self, out: Place, a: Place, b: Place) -> None:
         """`out` may be a, but not b."""
-        self.montgomery(out, a, self._r**2 % self._curve.order)
+        self.scale(out, a, self._r)
         self.montgomery(out, out, b)
+
+    def scale(self, out: Place, a: Place, factor: int) -> None:
+        self.montgomery(out, a, factor * self._r % self._curve.order)
 
     def start_inversion(self, divisor: Place) -> None:
         self._code.move(self._f, self._n)

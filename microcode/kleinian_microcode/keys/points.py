@@ -6,8 +6,17 @@ from .assembler import Assembler
 from .isa import ROW, SCALAR_ROW, Action, Condition, Place, Unit
 
 Point = tuple[Place, Place]
+Shares = tuple[Place, Place]  # of a hardened core's secret, which is the first less the second
 
 P, Q = (Operand.PX, Operand.PY), (Operand.QX, Operand.QY)
+
+
+def seal(code: Assembler, command: Place | int, *scalars: Place | int) -> Place:
+    """The seal of a request to a hardened core. It can be moved once."""
+    code.move(Place(Unit.SEAL, words=1), command)
+    for scalar in scalars:
+        code.move(Place(Unit.SEAL, words=code.build.words), scalar)
+    return Place(Unit.SEAL, words=1)
 
 
 class Host:
@@ -39,6 +48,9 @@ class Engine:
     def __init__(self, code: Assembler, host: Host) -> None:
         self._code, self._host = code, host
         self._commands = code.build.commands
+        self._secret_command = (
+            Command.REGULAR if Command.REGULAR in self._commands else Command.LADDER
+        )
 
     def open(self) -> None:
         self._code.wait_while(Condition.ENGINE_STALLED)
@@ -54,9 +66,15 @@ class Engine:
 
     def start_secret(self, k: Place) -> None:
         """kP, in constant time."""
-        self._start_blinded(
-            Command.REGULAR if Command.REGULAR in self._commands else Command.LADDER, k
-        )
+        self._start_blinded(self._secret_command, k)
+
+    def start_shared(self, k: Shares, seed: Place) -> None:
+        """The same on a hardened core. The seed is for the engine's masks."""
+        self._code.move(self._row(Operand.QX, "QX"), seed)
+        self._start(self._secret_command, *k)
+
+    def start_check(self) -> None:
+        self._start(Command.CHECK)
 
     def start_secret_base(self, k: Place) -> None:
         """kG, in constant time."""
@@ -71,13 +89,12 @@ class Engine:
         self._start(Command.DOUBLE_MUL, u, v)
 
     def prepare_public_base(self) -> None:
-        """The rows of start_public_base that do not depend on its scalars."""
-        self.pass_point(P)
+        """For start_public_base, beside P."""
         if Command.BASE_DOUBLE_MUL not in self._commands:
             self.set_point(Q, self._code.build.curve.generator)
 
     def start_public_base(self, u: Place, v: Place) -> None:
-        """uG + vP, for the host's P."""
+        """uG + vP."""
         if Command.BASE_DOUBLE_MUL in self._commands:
             self._start(Command.BASE_DOUBLE_MUL, u, v)
         else:
@@ -89,6 +106,9 @@ class Engine:
     def collect(self, point: Point) -> None:
         for row, coordinate in zip(Result, point, strict=True):
             self._code.move(coordinate, self._row(row, row.name))
+        self.discard()
+
+    def discard(self) -> None:
         self._code.act(Action.COLLECT)
 
     def _start_blinded(self, command: Command, k: Place) -> None:
@@ -99,6 +119,8 @@ class Engine:
     def _start(self, command: Command, *scalars: Place | int) -> None:
         for index, scalar in enumerate(scalars):
             self._code.move(self._row(SCALAR_ROW + index, "UV"[index]), scalar)
+        if self._code.build.hardened:
+            self._code.move(self._row(Operand.BLIND, "BLIND"), seal(self._code, command, *scalars))
         self._code.act(Action.SUBMIT, command)
 
     def _row(self, row: int, name: str) -> Place:

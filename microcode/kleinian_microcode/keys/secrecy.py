@@ -8,8 +8,8 @@ all that is computed from them. A program is refused if on any path, without a r
 or if, whatever its reason,
 
 - a secret goes to a command of the engine whose time depends on its operands;
-- a slot's key is read before a jump has found a use permitted;
-- a key is committed that was not written whole, or a slot is erased after the spare was written;
+- a slot's key is read or refreshed before a jump has found a use permitted;
+- a key is committed that was not written whole, or a slot is erased while the spare is not zero;
 - the engine's result is read before a jump has found it to be a point;
 - the pool is read before a jump has found it full;
 - a command ends, or the engine's rows are written, while the engine runs;
@@ -37,11 +37,12 @@ from .isa import (
     Unit,
 )
 from .listing import describe
+from .modular import sizes
 
 _USES = {Condition.MAY_SIGN, Condition.MAY_ECDH, Condition.MAY_MQV, Condition.MAY_EPHEMERAL}
+_KEY_ROWS = {SlotRow.KEY, SlotRow.SHARE}
 _NEW_KEYS = {Commit.LOADED, Commit.SEEDED, Commit.GENERATED}
-# The registers of one part mix, so they count as one.
-_PARTS = {Unit.MESSAGE: Unit.HASH, Unit.F: Unit.E, Unit.G: Unit.E, Unit.D: Unit.E}
+_MODULAR = {Unit.F, Unit.G, Unit.D, Unit.E}  # an inversion or a multiplication mixes them
 _FLAGS = Unit.NONE  # stands for NEGATIVE and ZERO among the secret parts
 _DECIDED_BY = {
     Condition.NEGATIVE: _FLAGS,
@@ -62,7 +63,8 @@ class _State:
     secret_words: int = 0  # a bit for each word of the working memory
     secret_parts: frozenset[Unit] = frozenset({Unit.SCALAR, Unit.POOL})
     permitted: bool = False
-    spare_rows: frozenset[int] = frozenset()
+    spare_rows: frozenset[int] = frozenset()  # that are not zero
+    spare_is_stale: bool = False  # it has changed places with a slot's rows
     engine_runs: bool = False
     engine_has_point: bool = False
     pool_is_full: bool = False
@@ -80,7 +82,7 @@ def check(program: Program) -> None:
         after = replace(state, pc=state.pc + 1)
         try:
             if isinstance(instruction, Move):
-                following = {_move(instruction, after)}
+                following = {_move(instruction, after, program)}
             else:
                 following = set(_control(instruction, after, program))
         except SecrecyError as error:
@@ -103,19 +105,21 @@ def _read(place: Place, words: int, state: _State) -> bool:
     if place.unit == Unit.WORK:
         return bool(state.secret_words & _mask(place, words))
     if place.unit == Unit.SLOT:
-        is_key = place.address // ROW == SlotRow.KEY
+        is_key = place.address // ROW in _KEY_ROWS
         _refuse_if(is_key and not state.permitted, "no use of the key has been checked")
         return is_key
     _refuse_if(place.unit == Unit.ENGINE and not state.engine_has_point, "it may not be a point")
     return place.unit != Unit.NONE and place.unit in state.secret_parts
 
 
-def _move(move: Move, state: _State) -> _State:
+def _move(move: Move, state: _State, program: Program) -> _State:
     target = move.target
     secret = _read(move.source, move.words, state) | _read(move.other, move.words, state)
     secret |= move.alu == Alu.ADD_IF_NEGATIVE and _FLAGS in state.secret_parts
     secret &= not move.reveals
     state = state.marked(_FLAGS, secret)
+    if move.source.unit == Unit.SEAL:
+        state = state.marked(Unit.SEAL, False)
     if move.source.unit == Unit.POOL:
         _refuse_if(not state.pool_is_full, "the pool may not be full")
         state = replace(state, pool_is_full=False)
@@ -124,18 +128,23 @@ def _move(move: Move, state: _State) -> _State:
         return replace(state, secret_words=state.secret_words & ~mask | mask * secret)
     if target.unit == Unit.SLOT:
         row = target.address // ROW
-        _refuse_if(secret and row != SlotRow.KEY, "a secret goes to a public row")
-        return replace(state, spare_rows=state.spare_rows | {row})
+        _refuse_if(secret and row not in _KEY_ROWS, "a secret goes to a public row")
+        if move.source.unit != Unit.NONE or move.other.unit != Unit.NONE:
+            return replace(state, spare_rows=state.spare_rows | {row})
+        rows = state.spare_rows - {row}
+        return replace(state, spare_rows=rows, spare_is_stale=state.spare_is_stale and bool(rows))
     _refuse_if(target.unit == Unit.HOST and secret, "a secret goes to the host")
     _refuse_if(target.unit == Unit.ENGINE and state.engine_runs, "the engine is running")
-    return state.marked(_PARTS.get(target.unit, target.unit), True) if secret else state
+    replaces = target.unit in _MODULAR and move.words == sizes(program.build).words
+    part = Unit.HASH if target.unit == Unit.MESSAGE else target.unit
+    return state.marked(part, secret) if secret or replaces else state
 
 
 def _control(control: Control, state: _State, program: Program) -> Iterator[_State]:
     there = replace(state, pc=program.labels[control.label]) if control.label else state
     match control.op:
         case Op.ACT:
-            yield _act(control, state)
+            yield _act(control, state, program)
         case Op.JUMP:
             secret = _DECIDED_BY.get(control.condition) in state.secret_parts
             _refuse_if(secret and not control.reveals, "a secret decides the jump")
@@ -153,8 +162,8 @@ def _control(control: Control, state: _State, program: Program) -> Iterator[_Sta
             yield from (replace(there, pc=there.pc + code) for code in range(16))
         case Op.FINISH:
             _refuse_if(state.engine_runs, "the engine is running")
-            whole = state.spare_rows == set(SlotRow)
-            _refuse_if(control.commit in _NEW_KEYS and not whole, "the key is not whole")
+            if control.commit in _NEW_KEYS:
+                _require_whole_key(state, program)
             dirty = control.commit == Commit.ERASE and bool(state.spare_rows)
             _refuse_if(dirty, "the spare is not empty")
 
@@ -172,7 +181,12 @@ def _knowing(condition: Condition, state: _State) -> _State:
     return state
 
 
-def _act(control: Control, state: _State) -> _State:
+def _require_whole_key(state: _State, program: Program) -> None:
+    rows = set(SlotRow) if program.build.hardened else set(SlotRow) - {SlotRow.SHARE}
+    _refuse_if(state.spare_rows != rows or state.spare_is_stale, "the key is not whole")
+
+
+def _act(control: Control, state: _State, program: Program) -> _State:
     match control.action:
         case Action.FETCH:
             return state.marked(Unit.HOST, control.secret)
@@ -184,4 +198,10 @@ def _act(control: Control, state: _State) -> _State:
             return replace(state.marked(Unit.ENGINE, False), engine_has_point=False)
         case Action.SELECT_EPHEMERAL:
             return replace(state, permitted=False)
+        case Action.INVERT | Action.MULTIPLY if state.secret_parts & _MODULAR:
+            return replace(state, secret_parts=state.secret_parts | _MODULAR)
+        case Action.REFRESH:
+            _refuse_if(not state.permitted, "no use of the key has been checked")
+            _require_whole_key(state, program)
+            return replace(state, spare_is_stale=True)
     return state

@@ -1,6 +1,7 @@
 """Runs a key program, an instruction at a time, with the affine reference as its engine.
 
 It models what each instruction does, down to the steps of the modular unit, but not its cycles.
+The word of the command, which a hardened core's seal begins with, is here its code alone.
 """
 
 from collections import defaultdict
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from kleinian_model.commands import Command, Error, Operand
 from kleinian_model.curve import Point
 from kleinian_model.key_commands import FIRST_CODE, KeyCommand, Origin, Use
+from kleinian_model.seals import seals
 
 from . import sha256
 from .isa import (
@@ -95,8 +97,11 @@ class Run:
         self.engine_rows: Words = defaultdict(int)
         self.engine_result: Point | Error = None
         self.registers: dict[Unit, int] = defaultdict(int, {Unit.SCALAR: request.u})
+        self.registers[Unit.COMMAND] = request.code
         self.message_words = 0
         self.elements = [0, 0]
+        self.given = [0, 0]  # the sum of each element's copies
+        self.sealed: list[int] = []
 
     def step(self) -> None:
         instruction = self.program.instructions[self.pc]
@@ -142,6 +147,9 @@ class Run:
                 pool, self.unit.pool = self.unit.pool, None
                 assert pool is not None
                 return pool
+            case Unit.SEAL:
+                (command, *scalars), self.sealed = self.sealed, []
+                return self._seal(command, scalars)
         return self.registers.pop(place.unit, 0) & (1 << 32 * words) - 1
 
     def _write(self, place: Place, words: int, value: int) -> None:
@@ -155,8 +163,13 @@ class Run:
             if self.message_words == 16:
                 block, self.message_words = self.registers.pop(Unit.MESSAGE), 0
                 self.registers[Unit.HASH] = sha256.rounds(self.registers[Unit.HASH], block)
+        elif place.unit == Unit.SEAL:
+            self.sealed.append(value)
         elif place.unit != Unit.NONE:
             self.registers[place.unit] = value
+
+    def _seal(self, command: int, scalars: list[int]) -> int:
+        return seals(self.curve).of_request(command, scalars, self.program.build.scalar_bits)
 
     # ---- Control
 
@@ -177,6 +190,8 @@ class Run:
             case Op.FINISH if control.relay:
                 assert isinstance(self.engine_result, Error)
                 self.outcome = Outcome(self.engine_result)
+            case Op.FINISH if self.program.build.hardened and any(self.given) and not control.error:
+                self.outcome = Outcome(Error.FAULT)
             case Op.FINISH:
                 self._commit(control.commit)
                 elements = self.elements if control.kind & 1 else []
@@ -216,12 +231,16 @@ class Run:
                 self.registers[Unit.HOST] = bool(high) << self.curve.m | low
             case Action.GIVE:
                 self.elements[argument] = self.registers.pop(Unit.HOST)
+                self.given[argument] ^= self.elements[argument]
             case Action.SUBMIT:
                 self.engine_result = self._multiple(Command(argument))
             case Action.COLLECT:
                 self.engine_rows.clear()
             case Action.SELECT_EPHEMERAL:
                 self.selected = self.request.ephemeral
+            case Action.REFRESH:
+                slot = self.unit.slots[self.selected]
+                slot.words, self.spare = self.spare, slot.words
             case Action.INVERT | Action.MULTIPLY:
                 self._divsteps(inverting=action == Action.INVERT)
 
@@ -252,11 +271,16 @@ class Run:
         self.registers.update(zip(units, (f, g, d, e if inverting else e >> 1), strict=True))
 
     def _multiple(self, command: Command) -> Point | Error:
-        curve = self.curve
-        px, py, qx, qy, u, v = (
-            _number(self.engine_rows, ROW * row, self.program.build.words)
-            for row in (0, 1, 2, 3, SCALAR_ROW, SCALAR_ROW + 1)
+        curve, build = self.curve, self.program.build
+        px, py, qx, qy, blind, u, v = (
+            _number(self.engine_rows, ROW * row, build.words)
+            for row in (*Operand, SCALAR_ROW, SCALAR_ROW + 1)
         )
+        if build.hardened:
+            if blind != self._seal(command, [u, v][: len(build.commands[command])]):
+                return Error.FAULT
+            if command.row.secret:
+                u = (u - v) % curve.order
         terms = {
             Command.BASE_MUL: [(u, curve.generator)],
             Command.BASE_DOUBLE_MUL: [(u, curve.generator), (v, (px, py))],
