@@ -15,7 +15,9 @@ from .witness import reach_covers
 HERE = FORMAL / "bus"
 WIDE_AND_SERIAL = pytest.mark.parametrize("profile", ["fast", "paper"])
 AND_WITH_KEYS = pytest.mark.parametrize(
-    ("profile", "keys"), [("fast", 0), ("paper", 0), ("fast", 2)], ids=["fast", "paper", "keys"]
+    ("profile", "keys"),
+    [("fast", 0), pytest.param("paper", 0, marks=pytest.mark.slow), ("fast", 2)],
+    ids=["fast", "paper", "keys"],
 )
 
 

@@ -22,7 +22,7 @@ from .sby import ABC_BMC, FORMAL, INDUCTION, ROMS_AS_LOGIC, prove
 HERE = FORMAL / "converter"
 
 
-@pytest.mark.parametrize("slots", [1, 2])
+@pytest.mark.parametrize("slots", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_clock_crossing_and_term_buffer(tmp_path: Path, slots: int) -> None:
     files = [
         sv.write_package(tmp_path, "kln_proof_pkg", [sv.integer("WordSlots", slots)]),
@@ -38,7 +38,9 @@ def test_clock_crossing_and_term_buffer(tmp_path: Path, slots: int) -> None:
     prove(name, top, files, multiclock=True, cover_depth=100, script=script)
 
 
-@pytest.mark.parametrize("recoder, deadline", [("window", 30), ("fixed", 20)])
+@pytest.mark.parametrize(
+    "recoder, deadline", [("window", 30), pytest.param("fixed", 20, marks=pytest.mark.slow)]
+)
 def test_reduction(tmp_path: Path, recoder: str, deadline: int) -> None:
     build = make_build("toy11", "fast", {"recoder": recoder})
     curve, n = build.curve, build.curve.order

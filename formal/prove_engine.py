@@ -113,7 +113,7 @@ def test_constant_time_core(tmp_path: Path, engine: str) -> None:
     reach_covers(f"timing-{engine}", script, [*files, HERE / f"{script}.sv"], cycles=160)
 
 
-@pytest.mark.parametrize("curve", ["toy13", "K-163"])
+@pytest.mark.parametrize("curve", ["toy13", pytest.param("K-163", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("recoder", "hardened"), [("window", 0), ("fixed", 0), ("fixed", 1)])
 def test_constant_time_converter(tmp_path: Path, curve: str, recoder: str, hardened: int) -> None:
     build = make_build(curve, "fast", {"recoder": recoder, "hardened": hardened})

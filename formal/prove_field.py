@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from kleinian_builder.packages import field_package
+from kleinian_builder.packages import systemverilog as sv
 from kleinian_model import datapath
 from kleinian_model.curves import curve_by_name
 from kleinian_model.field import Field
@@ -27,13 +28,15 @@ JOBS = {
 
 
 @pytest.mark.parametrize("name", JOBS)
-def test_field_arithmetic_equals_its_definition(name):
+def test_field_arithmetic_equals_its_definition(name, tmp_path):
     exponents, profile, overrides = JOBS[name]
     # The field modules never look at the rest of the curve.
     curve = replace(curve_by_name("toy11"), field=Field(exponents))
     build = make_build(curve, profile, overrides)
     timing = datapath.multiplier_timing(build)
-    sources = field_package.sources(build, sby.OUTPUT / f"field_{name}_sources")
+    basis = [datapath.from_basis(build, 1 << i) for i in range(curve.m)]
+    sources = field_package.sources(build, tmp_path)
+    sources.append(sv.write_package(tmp_path, "kln_proof_pkg", [sv.array("Basis", curve.m, basis)]))
     sby.prove(
         f"field_{name}",
         "kln_field_properties",

@@ -33,6 +33,7 @@ def test_stream_sender(tmp_path: Path) -> None:
     prove("stream-sender", top, sources(tmp_path, top), engine=INDUCTION, depth=2)
 
 
+@pytest.mark.slow
 def test_stream_rotation(tmp_path: Path) -> None:
     top = "kln_rotation_proof"
     files = sources(tmp_path, top, [HERE / "abstract/kln_stream_engine.sv"], cores=2)

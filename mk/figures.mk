@@ -8,10 +8,10 @@ FIGURES = $(PY) -m tools.figures.
 reproduce: $(PYTHON_PLOT) $(HDL_PROGRAMS) library ## Recompute the tables of the 2006 paper; SAMPLES= scalars each
 	@$(FIGURES)paper --samples '$(SAMPLES)' --svg build/paper.svg
 
-area-table: $(PYTHON_FPGA) $(HDL_PROGRAMS) library ## Write docs/builds.md: cycles and area of every build
+area-table: $(PYTHON_FPGA) $(HDL_PROGRAMS) library ## Write docs/results/builds.md: cycles and area of every build
 	@$(FIGURES)builds
 
-routed-table: $(PYTHON_FPGA) $(PYTHON_PLOT) $(HDL_PROGRAMS) library ## Route the designs of docs/routed.md, and write it
+routed-table: $(PYTHON_FPGA) $(PYTHON_PLOT) $(HDL_PROGRAMS) library ## Route the designs of docs/results/routed.md, and write it
 	@$(FIGURES)routed
 
 route-converter: $(PYTHON_FPGA) $(HDL_PROGRAMS) ## Route the converter of CURVE, PROFILE and SET alone

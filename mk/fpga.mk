@@ -1,4 +1,4 @@
-# Bitstreams. docs/boards.md describes the variables.
+# Bitstreams. docs/integrating/boards.md describes the variables.
 BOARD ?= ulx3s-85f
 
 FPGA_FLOW = $(PY) -m kleinian_fpga

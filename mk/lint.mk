@@ -7,7 +7,7 @@ C_FILES  = $(filter %.c %.h %.cpp,$(SOURCES))
 
 .PHONY: lint format
 
-lint: $(PYTHON_TEST) $(LLVM_TOOLS) ## Run the linters
+lint: $(PYTHON_TEST) $(PYTHON_FPGA) $(LLVM_TOOLS) ## Run the linters
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy

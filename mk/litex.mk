@@ -1,4 +1,4 @@
-# The core in a LiteX SoC with a VexRiscv. docs/litex.md describes both targets.
+# The core in a LiteX SoC with a VexRiscv. docs/integrating/export.md describes both targets.
 # Unless PROFILE is given, the core is `small`, which LiteX builds in minutes.
 LITEX_OPTIONS = '$(CURVE)' '$(if $(filter file,$(origin PROFILE)),small,$(PROFILE))' $(SET)
 

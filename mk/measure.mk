@@ -1,5 +1,5 @@
 # Measurements of the tests themselves, of what a flipped bit does, and of leakage.
-# See docs/verification.md.
+# See docs/results/verification.md.
 FLIPS  ?= 1000
 TRACES ?= 10000
 METHOD ?= secret

@@ -1,4 +1,4 @@
-# Looking into the microcode. docs/microcode.md describes the output.
+# Looking into the microcode. docs/design/microcode.md describes the output.
 MICROCODE_OPTIONS = --curve '$(CURVE)' --profile '$(PROFILE)' $(if $(SET),--set $(SET))
 
 .PHONY: listing account

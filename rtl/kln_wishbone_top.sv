@@ -1,4 +1,4 @@
-// The core behind a Wishbone B4 slave. docs/integration.md describes the ports.
+// The core behind a Wishbone B4 slave. docs/integrating/integration.md describes the ports.
 module kln_wishbone_top #(
     parameter bit SingleClock = 1'b0  // run the converter on clk_i, and ignore conv_clk_i
 ) (

@@ -119,7 +119,7 @@ def _is_build_constant(line: str) -> bool:
 
 
 def tables() -> str:
-    """The map as the Markdown table of docs/registers.md."""
+    """The map as the Markdown table of docs/integrating/registers.md."""
     rows = ["| offset | register | access | bits | field | meaning |", "|---" * 6 + "|"]
     for register in registers():
         name = register.inst_name.upper() + (f"[{register.n_elements}]" * register.is_array)
@@ -138,7 +138,7 @@ def tables() -> str:
 
 
 def command_table() -> str:
-    """The table of commands in docs/registers.md."""
+    """The table of commands in docs/integrating/registers.md."""
     rows = ["| code | command | takes | gives | time | method | in builds |", "|---" * 7 + "|"]
     for command in Command:
         row = command.row
@@ -151,7 +151,7 @@ def command_table() -> str:
 
 
 def key_command_table() -> str:
-    """The table of key commands in docs/keys.md."""
+    """The table of key commands in docs/using/keys.md."""
     rows = ["| code | command | fields | rows | gives |", "|---" * 5 + "|"]
     rows += [f"| {c.value} | {c.name} | {' | '.join(SUMMARIES[c])} |" for c in KeyCommand]
     return "\n".join(rows) + "\n"

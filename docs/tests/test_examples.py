@@ -22,7 +22,7 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    pages = ["../README.md", *sorted(page.name for page in DOCS.glob("*.md"))]
+    pages = ["../README.md", *sorted(str(page.relative_to(DOCS)) for page in DOCS.rglob("*.md"))]
     return [page for page in pages if blocks(page, language)]
 
 
@@ -50,7 +50,7 @@ def test_the_python_examples(page, tmp_path, monkeypatch):
 
 
 def test_every_command_and_option_is_in_the_manual():
-    text = "".join((DOCS / page).read_text() for page in ("cli.md", "inputs.md", "export.md"))
+    text = "".join((DOCS / page).read_text() for page in ("using/cli.md", "integrating/export.md"))
     for name, command in make_parser()._subparsers._group_actions[0].choices.items():
         options = set(re.findall(r"--[a-z0-9-]+", command.format_usage()))
         assert f"kleinian {name}" in text

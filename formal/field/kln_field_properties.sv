@@ -21,8 +21,8 @@ module kln_field_properties
 
   function automatic element_t polynomial(element_t value);
     element_t sum = '0;
-    for (int i = 0; i < M; i++) if (value[i]) sum ^= BasisMatrices[i];
-    return NormalBasis ? sum : value;
+    for (int i = 0; i < M; i++) if (value[i]) sum ^= kln_proof_pkg::Basis[i];
+    return sum;
   endfunction
 
   function automatic element_t multiply(element_t a, element_t b);

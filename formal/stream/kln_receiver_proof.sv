@@ -1,5 +1,5 @@
 // Every packet that comes in, whole or not, is committed exactly once, with its own tag and TLAST,
-// before the next begins. The packets are delimited here as docs/stream.md says.
+// before the next begins. The packets are delimited here as docs/integrating/stream.md says.
 module kln_receiver_proof
   import kln_format_pkg::*;
   import kln_packet_pkg::*;

@@ -10,10 +10,14 @@ from kleinian_builder.toolchain import ToolError
 
 from . import steps
 from .design import Design
+from .floorplan import place_block_rams
+from .netlist import Netlist
+from .parts import PARTS
 from .report import CLOCKS, Report, read_report
 
 NETLIST = "netlist.json"
 REPORT = "report.json"
+_FLOORPLAN = "floorplan.json"
 _LAYOUT = "layout.txt"
 
 # A routed design must be this much faster than its clock. nextpnr models no jitter, and does not
@@ -71,18 +75,31 @@ def synthesize(design: Design) -> Path:
 def measure_area(design: Design) -> Report:
     """Stops after packing, which settles the number of logic cells."""
     synthesize(design)
-    _nextpnr(design, "packing", ["--pack-only", "--report", "area.json"], ["area.json"])
+    _nextpnr(design, "packing", NETLIST, ["--pack-only", "--report", "area.json"], ["area.json"])
     return read_report(design.directory / "area.json", design)
 
 
 def route(design: Design, seed: int = 1, options: Sequence[str] = ()) -> Report:
     """Places and routes the synthesized design. One that misses timing still gets its report."""
+    netlist = _floorplan(design, seed)
     arguments = [design.board.family.layout_option, _LAYOUT, "--report", REPORT]
     if "--placer" not in options:
         arguments += ["--placer", design.board.family.placer]
     arguments += ["--seed", str(seed), "--timing-allow-fail", "--detailed-timing-report", *options]
-    _nextpnr(design, "routing", arguments, [_LAYOUT, REPORT])
+    _nextpnr(design, "routing", netlist, arguments, [_LAYOUT, REPORT])
     return read_report(design.directory / REPORT, design)
+
+
+def _floorplan(design: Design, seed: int) -> str:
+    """The netlist to place. nextpnr does well by itself if few of the block RAMs are in use."""
+    part = next(filter(None, map(PARTS.get, design.board.device)), None)
+    netlist = Netlist(design.directory / NETLIST)
+    if part is None or len(netlist.block_rams()) < len(part.block_rams) // 4:
+        return NETLIST
+    for name, site in place_block_rams(netlist, part, seed).items():
+        netlist.cells[name]["attributes"]["BEL"] = site.name
+    netlist.write(design.directory / _FLOORPLAN)
+    return _FLOORPLAN
 
 
 def check_fit(design: Design, report: Report) -> None:
@@ -147,12 +164,14 @@ def program(design: Design, bitstream: Path) -> None:
         raise ToolError(f"openFPGALoader could not program {design.board.name}")
 
 
-def _nextpnr(design: Design, step: str, arguments: Sequence[str], outputs: Sequence[str]) -> None:
+def _nextpnr(
+    design: Design, step: str, netlist: str, arguments: Sequence[str], outputs: Sequence[str]
+) -> None:
     board, directory = design.board, design.directory
     constraints = directory / f"pins.{board.family.constraint_option.lstrip('-')}"
     constraints.write_text(board.constraints())
-    command = [f"nextpnr-{board.family.name}", *board.device, "--json", NETLIST]
+    command = [f"nextpnr-{board.family.name}", *board.device, "--json", netlist]
     command += [board.family.constraint_option, constraints.name, *arguments]
     steps.yowasp(
-        board.family, directory, step, command, [directory / NETLIST, constraints], outputs
+        board.family, directory, step, command, [directory / netlist, constraints], outputs
     )

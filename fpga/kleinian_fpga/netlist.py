@@ -20,7 +20,8 @@ Cell = dict[str, Any]
 
 class Netlist:
     def __init__(self, path: Path) -> None:
-        modules = json.loads(path.read_text())["modules"]
+        self._design = json.loads(path.read_text())
+        modules = self._design["modules"]
         top = next(module for module in modules.values() if "top" in module["attributes"])
         self.cells: dict[str, Cell] = top["cells"]
         self.flip_flops = sum(_is_flip_flop(cell) for cell in self.cells.values())
@@ -32,8 +33,14 @@ class Netlist:
         self._names = {bit: name for name in public for bit in self._wires[name]}
         self._owners = self._find_owners()
 
+    def write(self, path: Path) -> None:
+        path.write_text(json.dumps(self._design))
+
     def block_rams(self) -> list[str]:
         return [name for name, cell in self.cells.items() if cell["type"] in _BLOCK_RAMS]
+
+    def luts(self, cell: str) -> int:
+        return _LUTS.get(self.cells[cell]["type"], 0)
 
     def readable(self, net: str) -> str:
         wire, _, index = net.removesuffix("]").rpartition("[")
@@ -53,7 +60,7 @@ class Netlist:
         for name, cell in self.cells.items():
             module, register = self._owners.get(name, ("outputs", ""))
             key = f"{module} {register}" if by_register else module
-            luts[key] += _LUTS.get(cell["type"], 0)
+            luts[key] += self.luts(name)
             flip_flops[key] += _is_flip_flop(cell)
             rams[key] += cell["type"] in _BLOCK_RAMS
         rows = [

@@ -1,4 +1,4 @@
-"""A ROM as text, and the manual's table of the instruction set. docs/microcode.md has the key."""
+"""A ROM and the instruction set as text. docs/design/microcode.md has the key."""
 
 from dataclasses import fields
 from enum import IntEnum

@@ -234,4 +234,4 @@ def test_the_account_covers_every_cycle_and_product():
 
 
 def test_the_manual_has_the_instruction_set():
-    assert instruction_table() in (ROOT / "docs/microcode.md").read_text()
+    assert instruction_table() in (ROOT / "docs/design/microcode.md").read_text()

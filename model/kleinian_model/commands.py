@@ -115,7 +115,7 @@ class Command(IntEnum):
     )
     ROWS = Row(
         3,
-        "uP, one row of that expansion at a time",
+        "uP, from the same terms, sorted by b",
         scalars=(ScalarMode.EXPANSION,),
         method=Method("rows", rank=4),
         builds=Builds.NORMAL_BASIS,

@@ -1,4 +1,4 @@
-"""The packets on the AXI4-Stream ports of the `stream` profile. docs/stream.md describes them.
+"""The packets on the AXI4-Stream ports. docs/integrating/stream.md describes them.
 
 The RTL's constants and the driver's follow from this module. A packet is a list of 32-bit words.
 """

@@ -1,4 +1,4 @@
-// Turns frames of bytes into register accesses. docs/serial.md has the protocol.
+// Turns frames of bytes into register accesses. docs/integrating/boards.md has the protocol.
 //
 // A byte carries a symbol of 7 bits, and its top bit marks the first byte of a frame. Five symbols
 // are a group, which carries a 32-bit word. A frame is a header, any data words, and a CRC.

@@ -1,4 +1,4 @@
-// A serial line in front of the register port. docs/serial.md has the protocol.
+// A serial line in front of the register port. docs/integrating/boards.md has the protocol.
 module kln_uart_port
   import kln_bus_pkg::*;
 #(

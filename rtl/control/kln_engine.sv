@@ -1,5 +1,5 @@
 // Runs one request at a time, and converts the scalars of later ones ahead. kln_engine_pkg describes
-// its interface, and docs/architecture.md its parts.
+// its interface, and docs/design/architecture.md its parts.
 module kln_engine
   import kln_base_pkg::HasBaseTable;
   import kln_config_pkg::*;

@@ -1,4 +1,4 @@
-// The arithmetic of a hardened core's checksums. docs/hardened.md defines both kinds of seal.
+// The arithmetic of a hardened core's checksums. docs/design/hardened.md defines them.
 package kln_seal_pkg;
   import kln_config_pkg::M;
   import kln_config_pkg::SealBits;

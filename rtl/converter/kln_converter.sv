@@ -1,5 +1,5 @@
 // Rewrites scalars as terms ±tau^a (tau - mu)^b, on a clock of its own. Every port belongs to the
-// core's domain. docs/converter.md has the method and the bounds.
+// core's domain. docs/design/converter.md has the method and the bounds.
 module kln_converter
   import kln_converter_pkg::*;
 (

@@ -1,7 +1,8 @@
 // The build's field multiplier.
 //
 // load_a_i takes a_i. start_i, in the same cycle or a later one, takes b_i and begins the product.
-// docs/field.md gives each kind's latency and interval; product_o need hold for one cycle only.
+// docs/design/architecture.md gives each kind's latency and interval.
+// product_o need hold for one cycle only.
 // clear_i, held for the latency, erases every register. Where OperandsStream is set, the three
 // controls are ignored and zero operands do the erasing.
 module kln_multiplier

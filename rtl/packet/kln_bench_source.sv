@@ -1,5 +1,5 @@
 // The bench's requests: constant-time kP, with the host's points in turn, and with blinding factors
-// and scalars from xorshift32. docs/stream.md says how a host repeats them.
+// and scalars from xorshift32. docs/integrating/stream.md says how a host repeats them.
 //
 // A packet is prepared while the core closes the one before, and its words follow without a gap.
 module kln_bench_source

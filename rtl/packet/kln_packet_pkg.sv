@@ -1,5 +1,5 @@
-// The types that the parts of the `stream` profile's front end share. docs/stream.md describes the
-// packets, and the generated kln_format_pkg has their constants.
+// The types that the parts of the `stream` profile's front end share.
+// docs/integrating/stream.md describes the packets, and the generated kln_format_pkg has their constants.
 package kln_packet_pkg;
   // What the source of an AXI4-Stream drives.
   typedef struct packed {

@@ -1,5 +1,5 @@
 // The core of the `stream` profile, with its packets on AXI4-Stream and its registers on AXI4-Lite.
-// docs/stream.md describes the packets, and docs/integration.md the other ports.
+// docs/integrating/stream.md describes the packets, and integration.md there the other ports.
 module kln_stream_top #(
     parameter bit SingleClock = 1'b0  // run the converter on clk_i, and ignore conv_clk_i
 ) (

@@ -1,4 +1,4 @@
-// What the parts of one stream engine say to each other. docs/stream.md describes the engine.
+// What the parts of one stream engine say to each other. docs/integrating/stream.md describes it.
 //
 // A request has a place in the engine's stores from its first word until it has been wiped. While
 // it runs it also has a turn: a set of registers, and every eighth run of each bundle of operations.

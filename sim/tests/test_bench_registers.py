@@ -20,7 +20,7 @@ def xorshift32(state):
 
 
 def checksum(build, seed, points, count):
-    """As docs/stream.md has it. The stub's result shows the blinding factor too."""
+    """As docs/integrating/stream.md has it. The stub's result shows the blinding factor too."""
     words, total = xorshift32(seed), 0
     for point in islice(cycle(points), count):
         blind, u = (from_words(islice(words, build.words)) % 2**build.curve.m for _ in range(2))

@@ -115,6 +115,6 @@ def test_a_frame_may_follow_the_last_byte_of_a_reply_at_once(bridge):
 
 def test_the_manual_shows_real_frames(bridge):
     request = frame(header(1, False, AT["id"], 1))
-    page = (ROOT / "docs/serial.md").read_text()
+    page = (ROOT / "docs/integrating/boards.md").read_text()
     assert request.hex(" ") in page
     assert bridge.board.exchange(request).hex(" ") in page

@@ -271,11 +271,11 @@ def test_the_register_map_holds_beside_the_stream_ports(tmp_path):
 
 
 def test_the_manual_shows_the_current_map():
-    page = (ROOT / "docs/registers.md").read_text()
+    page = (ROOT / "docs/integrating/registers.md").read_text()
     assert register_map.tables() in page and register_map.command_table() in page
 
 
 def test_the_manual_lists_every_code():
-    page = (ROOT / "docs/registers.md").read_text()
+    page = (ROOT / "docs/integrating/registers.md").read_text()
     for code in (*Command, *Error):
         assert not code or f"| {code.value} | {code.name} |" in page

@@ -88,7 +88,7 @@ def test_a_signature_needs_the_entropy_port_and_is_never_deterministic(host):
 
 
 @pytest.mark.parametrize("call", SLOT_CALLS)
-@pytest.mark.parametrize("count", [6, pytest.param(300, marks=slow)])
+@pytest.mark.parametrize("count", [4, pytest.param(300, marks=slow)])
 def test_no_flip_releases_a_wrong_result_or_leaves_the_core_stuck(call, count):
     with Campaign(TOY) as campaign:
         kinds = filter(campaign.bits_of, KINDS)

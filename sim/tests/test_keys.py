@@ -116,7 +116,7 @@ def test_the_core_passes_lint(build, tmp_path):
 
 
 def test_the_manual_has_the_table_of_commands():
-    assert register_map.key_command_table() in (ROOT / "docs/keys.md").read_text()
+    assert register_map.key_command_table() in (ROOT / "docs/using/keys.md").read_text()
 
 
 # ---- Time

@@ -31,7 +31,10 @@ def cell(name, row, column):
 
 @pytest.mark.parametrize("profile", ["fast", "small"])
 def test_the_worked_sequence(profile):
-    build, steps = make_build("K-163", profile), re.findall(_STEP, page("integration.md"), re.M)
+    build, steps = (
+        make_build("K-163", profile),
+        re.findall(_STEP, page("integrating/integration.md"), re.M),
+    )
     assert len(steps) >= 9
     with Host(build, model_path(build)) as host:
         host.reset_after(0)
@@ -65,13 +68,15 @@ def test_the_cycles_of_each_kind_of_access():
         }
         assert cycles(host.write, AT["control"], CLEAR) == accesses["A register"](1)
         for row, access in accesses.items():
-            assert access(1) == cell("integration.md", row, "alone")
-            assert (access(5) - access(1)) / 4 == cell("integration.md", row, "each further one")
+            assert access(1) == cell("integrating/integration.md", row, "alone")
+            assert (access(5) - access(1)) / 4 == cell(
+                "integrating/integration.md", row, "each further one"
+            )
 
 
 @pytest.mark.parametrize(("method", "count"), [("regular", 2), ("ladder", 2), ("kleinian", 2)])
 def test_the_cycles_from_the_first_write_to_the_last_read(method, count):
-    stated = cell("performance.md", f"`{method}`", "whole call")
+    stated = cell("results/performance.md", f"`{method}`", "whole call")
     assert whole_call.mean_cycles(FAST, method, count) == pytest.approx(stated, abs=0.05)
 
 
@@ -89,4 +94,4 @@ def test_the_latencies_leave_out_the_wait_after_a_reset(curve, profile):
     program = "from tools.figures.cycles import mean_cycles\n"
     program += f"print(mean_cycles('{curve}', '{profile}', {{}}, 'regular', 2).latency)"
     measured = float(subprocess.check_output([sys.executable, "-c", program], cwd=ROOT))
-    assert measured == cell("performance.md", f"{curve} `{profile}`", "kP by `regular`")
+    assert measured == cell("results/performance.md", f"{curve} `{profile}`", "kP by `regular`")

@@ -116,7 +116,7 @@ def test_a_request_takes_the_documented_round_trips_and_the_bridge_keeps_up(stub
     # Only the reply to a trip's last frame adds to the time on the line.
     last = [re.findall(b"[\x80-\xff][\0-\x7f]*", reply)[-1] for reply in replies]
     figures = f"{len(trips)} round trips and {len(b''.join(trips + last))} byte times"
-    assert figures in " ".join((ROOT / "docs/serial.md").read_text().split())
+    assert figures in " ".join((ROOT / "docs/integrating/boards.md").read_text().split())
 
 
 @pytest.mark.parametrize("lost", ["frame", "reply"])

@@ -66,7 +66,7 @@ def test_a_soak_loses_nothing(tmp_path):
 
 @pytest.mark.parametrize("column", [0, 1], ids=["software", "serial"])
 def test_each_call_keeps_within_the_stack_that_the_manual_states(tmp_path, column):
-    page = (ROOT / "docs/c-api.md").read_text().partition("## Stack")[2].partition("##")[0]
+    page = (ROOT / "docs/using/c-api.md").read_text().partition("## Stack")[2].partition("##")[0]
     rows = re.findall(r"^\| (`.*`) \| (\d+) \| (\d+) \|$", page, re.M)
     stated = {name: int(kib[column]) for names, *kib in rows for name in re.findall(r"\w+", names)}
     program = compile_program(tmp_path, "stack", ROOT / "build/host/libkleinian.a", *LIBRARY[1:])

@@ -41,7 +41,7 @@ def test_threads_get_their_own_results(host):
         return host.mul_batch([(k, P) for k in scalars])[1]
 
     def pipelined(scalars):
-        """The loop of docs/integration.md."""
+        """The loop of docs/integrating/integration.md."""
         waiting, results = list(scalars), []
         while len(results) < len(scalars):
             if waiting and host.pending() < BUILD.parameters.queue:

@@ -1,6 +1,6 @@
 """Flips one bit of the core's state during a call, and sees what comes back.
 
-Run as a program, it prints the table in docs/verification.md.
+Run as a program, it prints the table in docs/results/verification.md.
 """
 
 import argparse

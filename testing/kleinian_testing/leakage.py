@@ -1,4 +1,4 @@
-"""The two tests of docs/security.md: Welch's t over many traces, and templates on single traces."""
+"""The two tests of docs/results/security.md: Welch's t on many traces, and templates on one."""
 
 import random
 import warnings

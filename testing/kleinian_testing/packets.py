@@ -1,4 +1,4 @@
-"""Packets as docs/stream.md describes them, written without the model's tables."""
+"""Packets as docs/integrating/stream.md describes them, written without the model's tables."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The frames of docs/serial.md, written from that page and not from the C code."""
+"""The frames of docs/integrating/boards.md, written from that page and not from the C code."""
 
 POLYNOMIAL = 0x1_04C1_1DB7
 

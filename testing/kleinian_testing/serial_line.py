@@ -14,7 +14,7 @@ from .serial_frames import frame, groups_of
 
 
 class Bridge:
-    """The bridge of docs/serial.md before a bus_host.Host, for tests that count or lose frames.
+    """The UART bridge before a bus_host.Host, for tests that count or lose frames.
 
     `heard` lists what arrived at once, and so the round trips. `fate(n)` may give "frame" or
     "reply", to lose that part of the n-th frame's exchange.

@@ -1,6 +1,6 @@
 """Counts the cycles of kln_mul on a simulated core, from its first write to its last read.
 
-Run as a program, it prints that column of docs/performance.md.
+Run as a program, it prints that column of docs/results/performance.md.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Writes docs/builds.md: cycles and area of every curve and profile."""
+"""Writes docs/results/builds.md: cycles and area of every curve and profile."""
 
 from kleinian_builder.toolchain import ROOT, cache_directory
 from kleinian_fpga import flow
@@ -71,7 +71,7 @@ def main() -> None:
         design = make_design(board_by_name(BOARD), build, directory=folder)
         rows[build] = kept("builds", design, measure)
     page = "\n".join([INTRODUCTION, *(section(profile, rows) for profile in FAP_PROFILES)])
-    (ROOT / "docs/builds.md").write_text(page, encoding="utf-8")
+    (ROOT / "docs/results/builds.md").write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":

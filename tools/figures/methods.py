@@ -24,7 +24,7 @@ def bars(lines: list[Result]) -> list[Result]:
 
 def main() -> None:
     results = bars([json.loads(line) for line in sys.stdin])
-    with figure(ROOT / "docs/software-methods.svg", 7.5, 1 + 0.17 * len(results)) as axes:
+    with figure(ROOT / "docs/design/software-methods.svg", 7.5, 1 + 0.17 * len(results)) as axes:
         for secret, colour, name in (True, BLUE, "constant time"), (False, ORANGE, "public scalar"):
             rows = {i: r for i, r in enumerate(results) if r["constant_time"] == secret}
             drawn = axes.barh(

@@ -1,4 +1,4 @@
-"""Routes each design of docs/routed.md, and writes that page and its plot."""
+"""Routes each design of docs/results/routed.md, and writes that page and its plot."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -20,8 +20,8 @@ SAMPLES = 1000
 PAGE = """\
 # Routed designs
 
-`make routed-table` writes this page. Each row is a whole [board design](boards.md), UART bridge
-included, after routing with seed 1, at speed grade 6 on ECP5. None has run on a board.
+`make routed-table` writes this page. Each design is [a whole board's](../integrating/boards.md),
+UART bridge included, after routing with seed 1, at speed grade 6 on ECP5. None has run on a board.
 
 LUT4 counts nextpnr's logic cells. Times run from the accepted request to the result, conversion and
 point checks included: latency cycles from the simulated RTL, as a mean over {samples:,} scalars for
@@ -160,7 +160,7 @@ def trade_off_table(designs: list[Routed]) -> str:
 
 def draw(designs: list[Routed]) -> None:
     colours = {"fast": BLUE, "paper": ORANGE, "small": GREEN}
-    with figure(ROOT / "docs/area-time.svg", 8.5, 4.5) as axes:
+    with figure(ROOT / "docs/results/area-time.svg", 8.5, 4.5) as axes:
         for d in designs:
             area, colour = d.area, colours[d.entry.profile]
             secret, public = d.microseconds(d.most_mhz)
@@ -188,7 +188,7 @@ def main() -> None:
         bitstreams=bitstream_table(bitstreams),
         trade_off=trade_off_table(trade_off),
     )
-    (ROOT / "docs/routed.md").write_text(page, encoding="utf-8")
+    (ROOT / "docs/results/routed.md").write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -73,7 +73,7 @@ def print_products(run: Run) -> None:
         return [curve, *cells, *(f"{count:,}" if count else "" for count in cycles)]
 
     headings = [*columns, *(f"`kln_mul`, `{name}`" for name in others), "`ladder` cycles", "paper"]
-    print_table("docs/software.md", headings, map(row, run.curves))
+    print_table("docs/design/software.md", headings, map(row, run.curves))
     print()
     for name in run.backends:
         ratios = (run.find("product", c, "kP", backend=name)["ratio"] for c in run.standard)
@@ -90,7 +90,7 @@ def print_protocols(run: Run) -> None:
         return [curve, *cells, f"{over_kg:.2f}", cell("verify", "single"), cell("verify", "batch")]
 
     headings = ["ECDH", "in a batch", "sign", "over kG", "verify", "in a batch"]
-    print_table("docs/c-api.md", headings, map(row, run.standard))
+    print_table("docs/using/c-api.md", headings, map(row, run.standard))
 
 
 def print_provider(run: Run) -> None:
@@ -102,7 +102,7 @@ def print_provider(run: Run) -> None:
         return cells
 
     headings = [heading for operation in PROTOCOLS for heading in (operation, "paper")]
-    print_table("docs/provider.md", headings, (row(c) for c in run.standard if c in PAPER))
+    print_table("docs/using/provider.md", headings, (row(c) for c in run.standard if c in PAPER))
 
 
 def print_builds(run: Run) -> None:

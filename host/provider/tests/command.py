@@ -1,4 +1,4 @@
-"""Runs an unmodified `openssl`, with the configuration that docs/provider.md gives or with none."""
+"""Runs an unmodified `openssl`, configured as docs/using/provider.md says or not at all."""
 
 import os
 import re
@@ -42,7 +42,9 @@ class OpenSsl:
     variables: dict = field(default_factory=lambda: {"OPENSSL_CONF": os.devnull})
 
     def with_provider(self, device="soft", module=MODULE, **variables):
-        text = re.search(r"```ini\n(.*?)```", (ROOT / "docs/provider.md").read_text(), re.S)[1]
+        text = re.search(r"```ini\n(.*?)```", (ROOT / "docs/using/provider.md").read_text(), re.S)[
+            1
+        ]
         text = re.sub(r"(?m)^module = .*", f'module = "{module}"', text)
         text = re.sub(r"(?m)^device = .*", f'device = "{device}"\nlog = log', text)
         path = self.directory / f"openssl-{len(list(self.directory.glob('*.cnf')))}.cnf"

@@ -209,7 +209,7 @@ def test_a_log_that_cannot_be_written_is_an_error(plain):
 
 
 def test_the_limits_say_how_to_make_an_sm2_key(ours, plain):
-    limits = (ROOT / "docs/provider.md").read_text().partition("## Limits")[2]
+    limits = (ROOT / "docs/using/provider.md").read_text().partition("## Limits")[2]
     failing, working = re.findall("`(genpkey [^`]*SM2)`", limits)
     assert "Error writing key" in ours.fails(failing)
     assert "ASN1 OID: SM2" in plain("pkey -text -check", ours(working))

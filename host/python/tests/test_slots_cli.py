@@ -121,7 +121,7 @@ def test_a_file_with_the_name_of_a_slot_stays_a_file(cli):
 
 
 def test_every_option_is_in_the_manual():
-    text = "".join((ROOT / "docs" / page).read_text() for page in ("cli.md", "inputs.md"))
+    text = (ROOT / "docs/using/cli.md").read_text()
     slot = make_parser()._subparsers._group_actions[0].choices["slot"]
     for name, command in slot._subparsers._group_actions[0].choices.items():
         assert f"kleinian slot {name}" in text

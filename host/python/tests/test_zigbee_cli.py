@@ -190,9 +190,7 @@ def test_every_command_and_option_is_in_the_manual():
     def commands(parser):
         return parser._subparsers._group_actions[0].choices
 
-    text = "".join(
-        (ROOT / "docs" / page).read_text() for page in ("zigbee.md", "cli.md", "inputs.md")
-    )
+    text = "".join((ROOT / "docs/using" / page).read_text() for page in ("zigbee.md", "cli.md"))
     for name, command in commands(commands(make_parser())["zigbee"]).items():
         assert f"kleinian zigbee {name}" in text
         assert set(re.findall(r"--[a-z0-9-]+", command.format_usage())) <= set(

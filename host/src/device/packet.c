@@ -1,4 +1,4 @@
-/* Packing requests and unpacking results. docs/stream.md has the format. */
+/* Packing requests and unpacking results. docs/integrating/stream.md has the format. */
 #include "packet.h"
 
 #include "core/bytes.h"

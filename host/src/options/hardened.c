@@ -1,4 +1,5 @@
-/* Turns the driver's accesses into those that a hardened core wants; see docs/hardened.md. */
+/* Turns the driver's accesses into those that a hardened core wants; see docs/design/hardened.md.
+ */
 #include <kleinian/hardened.h>
 
 #include "device/driver.h"

@@ -1,4 +1,4 @@
-"""`make install`, and the examples of docs/c-api.md built against it through pkg-config."""
+"""`make install`, and the examples of docs/using/c-api.md built against it through pkg-config."""
 
 import os
 import re
@@ -15,7 +15,7 @@ from kleinian import _native
 from .programs import CLANG, ROOT, output
 
 EXAMPLES = re.findall(
-    r"```c\n(.*?)```\n\n```text\n(.*?)```", (ROOT / "docs/c-api.md").read_text(), re.S
+    r"```c\n(.*?)```\n\n```text\n(.*?)```", (ROOT / "docs/using/c-api.md").read_text(), re.S
 )
 
 
@@ -52,7 +52,7 @@ def test_a_staged_install_has_every_file_and_names_the_final_prefix(tmp_path):
 @pytest.mark.parametrize("linking", ["shared", "static"])
 @pytest.mark.parametrize("index", range(2))
 def test_an_example_prints_what_the_page_says(prefix, tmp_path, index, linking):
-    assert len(EXAMPLES) == (ROOT / "docs/c-api.md").read_text().count("```c\n") == 2
+    assert len(EXAMPLES) == (ROOT / "docs/using/c-api.md").read_text().count("```c\n") == 2
     source, expected = EXAMPLES[index]
     (tmp_path / "example.c").write_text(source)
     search = [ROOT / ".tools/hdl/lib"]  # for libcrypto

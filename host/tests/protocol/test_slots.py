@@ -291,7 +291,9 @@ def test_a_zigbee_exchange_takes_its_private_key_from_a_slot(slots, role):
 
 def test_the_example_of_the_manual(tmp_path):
     source = tmp_path / "example.c"
-    source.write_text(re.search(r"```c\n(.*?)```", (ROOT / "docs/keys.md").read_text(), re.S)[1])
+    source.write_text(
+        re.search(r"```c\n(.*?)```", (ROOT / "docs/using/keys.md").read_text(), re.S)[1]
+    )
     program = build("cc", tmp_path / "example", source)
     assert output(program, f"sim:{model_path(BUILD)}") == "the signature is right\n"
 

@@ -321,7 +321,7 @@ def test_ecdsa_takes_the_16_bytes_of_aes_mmo(on, suite):
 
 
 def test_the_manuals_example_prints_what_the_page_says(tmp_path):
-    page = (ROOT / "docs/zigbee.md").read_text()
+    page = (ROOT / "docs/using/zigbee.md").read_text()
     source, expected = re.search(r"```c\n(.*?)```\n\n```text\n(.*?)```", page, re.S).groups()
     (tmp_path / "example.c").write_text(source)
     program = build("cc", tmp_path / "example", tmp_path / "example.c")

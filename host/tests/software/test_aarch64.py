@@ -122,7 +122,7 @@ def count_instructions(program, *arguments):
 
 @pytest.mark.parametrize("curve", ["K-163", "K-233", "K-283", "B-283"])
 def test_pmull_takes_a_fraction_of_the_portable_instructions(tmp_path, curve):
-    """With -s, this prints the figures of docs/software.md."""
+    """With -s, this prints the figures of docs/design/software.md."""
     program = Build(tmp_path, GCC, archive=BUILD).link("instructions", "-O2")
     (slow, slow_batch), (fast, fast_batch) = (
         count_instructions(program, backend, curve) for backend in BACKENDS

@@ -1,4 +1,4 @@
-"""The key commands of a hardened core. docs/hardened.md gives the reasons.
+"""The key commands of a hardened core. docs/design/hardened.md gives the reasons.
 
 A key or a nonce is the difference of two shares, and no step forms that difference. Each command
 that reads a key also draws new shares for it, and puts those in the slot.

@@ -1,4 +1,4 @@
-"""The protocol steps that do not depend on how a key is held. docs/keys.md gives the reasons.
+"""The protocol steps that do not depend on how a key is held. docs/using/keys.md gives the reasons.
 
 A secret reaches a jump or the host only where an instruction says why it may, in `reveals`.
 """

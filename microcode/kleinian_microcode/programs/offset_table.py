@@ -1,4 +1,4 @@
-"""The table-first method as a hardened core runs it. docs/hardened.md gives the reasons.
+"""The table-first method as a hardened core runs it. docs/design/hardened.md gives the reasons.
 
 The table has an entry for each term and each sign, so a window only selects an address. For a
 secret, a point R is added to every entry, so that none is infinity. The sums for the two shares of

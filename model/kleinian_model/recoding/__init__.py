@@ -1,1 +1,1 @@
-"""Rewrites scalars as sums of Kleinian terms. docs/converter.md has the methods and proofs."""
+"""Rewrites scalars as sums of Kleinian terms. docs/design/converter.md has the methods."""

@@ -1,5 +1,5 @@
-/* The frames of the serial protocol, which docs/serial.md describes. Time and length do not depend
- * on the data words. */
+/* The frames of the serial protocol, which docs/integrating/boards.md describes. Time and length do
+ * not depend on the data words. */
 #ifndef KLN_DEVICE_FRAME_H
 #define KLN_DEVICE_FRAME_H
 

@@ -1,4 +1,4 @@
-/* The transport to the UART bridge. docs/serial.md has the protocol.
+/* The transport to the UART bridge. docs/integrating/boards.md has the protocol.
  *
  * A lone frame is sent again until its reply arrives; the bridge knows a repeated write by its
  * sequence number, and does not repeat its effect. The frames of a burst are sent once, together.

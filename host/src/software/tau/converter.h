@@ -1,4 +1,5 @@
-/* The tables of the core's converter, in its `fast` profile. docs/converter.md explains them. */
+/* The tables of the core's converter, in its `fast` profile. docs/design/converter.md explains
+ * them. */
 #ifndef KLN_SOFTWARE_TAU_CONVERTER_H
 #define KLN_SOFTWARE_TAU_CONVERTER_H
 

@@ -1,0 +1,42 @@
+"""The floorplan of the block RAMs."""
+
+import json
+import random
+from itertools import pairwise
+
+from kleinian_fpga.floorplan import place_block_rams
+from kleinian_fpga.netlist import Netlist
+from kleinian_fpga.parts import Part, Site
+
+PART = Part(40, 20, [Site(x, y, f"{x},{y}") for y in (5, 15) for x in range(1, 40, 2)])
+
+
+def cell(kind, inputs, outputs):
+    return {
+        "type": kind,
+        "attributes": {},
+        "connections": {"I": inputs, "O": outputs},
+        "port_directions": {"I": "input", "O": "output"},
+    }
+
+
+def test_block_rams_that_are_wired_together_get_neighbouring_sites_of_their_own(tmp_path):
+    """Two chains, with 16 LUTs from each block RAM to the next."""
+    cells, chains = {}, [[f"{chain}{i}" for i in range(8)] for chain in "ab"]
+    for first, chain in zip((0, 1000), chains, strict=True):
+        for i, name in enumerate(chain):
+            bits = [first + 32 * i + bit for bit in range(48)]
+            cells[name] = cell("DP16KD", bits[:16], bits[16:32])
+            cells |= {f"{name}.{b}": cell("LUT4", [b], [b + 16]) for b in bits[16:32]}
+    shuffled = dict(random.Random(1).sample(sorted(cells.items()), len(cells)))
+    top = {"attributes": {"top": 1}, "cells": shuffled, "netnames": {}}
+    (tmp_path / "netlist.json").write_text(json.dumps({"modules": {"top": top}}))
+
+    sites = place_block_rams(Netlist(tmp_path / "netlist.json"), PART, seed=1)
+    assert len(set(sites.values())) == 16
+    steps = [
+        abs(sites[a].x - sites[b].x) + abs(sites[a].y - sites[b].y)
+        for chain in chains
+        for a, b in pairwise(chain)
+    ]
+    assert sum(steps) / len(steps) < 5  # sites at random would be 18 apart
