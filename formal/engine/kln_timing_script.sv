@@ -37,6 +37,8 @@ module kln_timing_script
       word = '0;
       word.flow = FlowDone;
     end
+    // A hardened engine takes no term once it has met a word without its signature.
+    for (int i = SignatureBits; i < $bits(word); i++) word.signature[i%SignatureBits] ^= word[i];
   end
 
   kln_timing_proof u (

@@ -177,3 +177,27 @@ def test_the_traces_of_a_fixed_secret_are_like_those_of_random_ones():
     assert found.leaking_cycles == [] and abs(found.control).max() < THRESHOLD
     advantages = [g.advantage for choice, g in found.guesses.items() if choice in DATAPATH_CHOICES]
     assert len(advantages) == 3 and max(advantages) < 0.03
+
+
+def test_the_generator_of_masks_is_trivium():
+    def step(s):
+        """As its authors write it, with the bits numbered from 1."""
+        t1, t2, t3 = s[66] ^ s[93], s[162] ^ s[177], s[243] ^ s[288]
+        z = t1 ^ t2 ^ t3
+        t1 ^= s[91] & s[92] ^ s[171]
+        t2 ^= s[175] & s[176] ^ s[264]
+        t3 ^= s[286] & s[287] ^ s[69]
+        s[1:] = [t3, *s[1:93], t1, *s[94:177], t2, *s[178:288]]
+        return z
+
+    with OpenModel(TOY) as core:
+        state, gathered = (
+            next(register for register in core.bits if register.name.endswith(f"u_masks.{name}"))
+            for name in ("u_generator.s", "gathered_q")
+        )
+        core.run(100)
+        s = [None, *(core.value(state) >> i & 1 for i in range(288))]
+        for _ in range(20):
+            word = sum(step(s) << 31 - i for i in range(32))
+            core.run(1)
+            assert core.value(gathered) == word % 2**TOY.curve.m != 0

@@ -36,7 +36,7 @@ class _Variable(ctypes.Structure):
 
 
 @functools.cache
-def _model(build: Build) -> tuple[Path, list[Register]]:
+def _model(build: Build, access: str) -> tuple[Path, list[Register]]:
     with tempfile.TemporaryDirectory() as directory:
         sources = generate(build, Path(directory))
 
@@ -51,7 +51,7 @@ def _model(build: Build) -> tuple[Path, list[Register]]:
 
         names = sorted({register.variable for register in registers})
         public = Path(directory, "public.vlt")
-        lines = [f'public_flat_rw -module "*" -var "{name}"\n' for name in names]
+        lines = [f'public_flat_{access} -module "*" -var "{name}"\n' for name in names]
         public.write_text("`verilator_config\n" + "".join(lines))
 
         def make(work: Path) -> Path:
@@ -60,7 +60,7 @@ def _model(build: Build) -> tuple[Path, list[Register]]:
             return verilate._build(build, top, HARNESS, [public, *sources], work)
 
         inputs = [public, *sources, verilate.HARNESS, HARNESS]
-        return cached_file(f"open-{build.name}", inputs, make), registers
+        return cached_file(f"open-{access}-{build.name}", inputs, make), registers
 
 
 def words_of(bits: Iterable[Bit]) -> Words:
@@ -72,8 +72,9 @@ def words_of(bits: Iterable[Bit]) -> Words:
 
 
 class OpenModel(Host):
-    def __init__(self, build: Build, seed: int = 1) -> None:
-        path, registers = _model(build)
+    def __init__(self, build: Build, seed: int = 1, read_only: bool = False) -> None:
+        """A model that is only read runs twice as fast, but would miss the effects of a flip."""
+        path, registers = _model(build, "rd" if read_only else "rw")
         super().__init__(build, path, seed)
         self.without_entropy()  # so that a run can be repeated
         self.model.kln_model_find.restype = ctypes.c_bool

@@ -79,7 +79,7 @@ def main() -> None:
         sys.exit(f"error: {error}")
 
     rng = random.Random(options.seed)
-    with OpenModel(build) as core:
+    with OpenModel(build, read_only=True) as core:
         signs = options.method == "sign"
         operation = Signing(core, rng) if signs else Multiplication(core, rng, options.method)
         found = assess(Recorder(core, operation, rng), options.traces, rng)
