@@ -12,7 +12,7 @@ class Clocks(NamedTuple):
 
 # By the ECP5's speed grade and the profile: the largest m of each entry, then the core's and the
 # converter's clock in MHz. A profile that grade 8 does not list runs there as on grade 6.
-_MEGAHERTZ: dict[int, dict[str, tuple[tuple[int, int, int], ...]]] = {
+_MEGAHERTZ: dict[int, dict[str, tuple[tuple[int, float, float], ...]]] = {
     6: {
         "fast": ((163, 80, 80), (283, 65, 65), (571, 60, 60)),
         "dual": ((163, 75, 75), (571, 60, 60)),
@@ -21,8 +21,8 @@ _MEGAHERTZ: dict[int, dict[str, tuple[tuple[int, int, int], ...]]] = {
         "stream": ((163, 100, 90), (283, 90, 80), (571, 70, 60)),
     },
     8: {
-        "fast": ((163, 120, 120), (283, 100, 100), (571, 80, 80)),
-        "dual": ((163, 110, 110), (571, 80, 80)),
+        "fast": ((163, 120, 120), (283, 110, 110), (571, 80, 80)),
+        "dual": ((163, 131.25, 131.25), (571, 80, 80)),
         "stream": ((163, 160, 150), (283, 150, 140), (571, 100, 85)),
     },
 }
