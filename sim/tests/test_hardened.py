@@ -1,7 +1,6 @@
 """A core with hardened=1 behind its driver: results, shares, seeds, seals, flips and leakage."""
 
 import random
-from collections import Counter
 from ctypes import byref
 
 import kleinian
@@ -9,7 +8,7 @@ import pytest
 from kleinian_builder.model_cache import model_path
 from kleinian_model.commands import Command, Error
 from kleinian_model.profiles import make_build
-from kleinian_testing.bit_flips import KINDS, Campaign
+from kleinian_testing.bit_flips import Campaign
 from kleinian_testing.bus_host import AT, CLEAR, COLLECT, Host, Move, Status, c_point, seeded_bytes
 from kleinian_testing.leakage import DATAPATH_CHOICES, THRESHOLD, assess
 from kleinian_testing.open_model import OpenModel
@@ -161,10 +160,9 @@ def test_the_seals_are_as_the_manual_says(command, error):
 
 @pytest.mark.parametrize("method", ["regular", "ladder"])
 @pytest.mark.parametrize("count", [60, pytest.param(2000, marks=slow)])
-def test_no_flip_releases_a_wrong_result_or_leaves_the_core_stuck(method, count):
+def test_no_flip_releases_a_wrong_result_or_outlasts_an_abort(method, count):
     with Campaign(TOY) as campaign:
-        kinds = filter(campaign.bits_of, KINDS)
-        outcomes = sum((campaign.flips(method, kind, count) for kind in kinds), Counter())
+        outcomes = campaign.flips_of_every_kind(method, count)
     assert outcomes["refused"] > count
     assert outcomes["wrong"] == outcomes["next wrong"] == outcomes["stuck"] == 0
 

@@ -1,14 +1,13 @@
 """A core with hardened=1 and key slots: answers, shares on the bus, flips and leakage."""
 
 import random
-from collections import Counter
 from ctypes import byref
 
 import pytest
 from kleinian_builder.model_cache import model_path
 from kleinian_model.commands import Error
 from kleinian_model.profiles import make_build
-from kleinian_testing.bit_flips import KINDS, SLOT_CALLS, Campaign
+from kleinian_testing.bit_flips import SLOT_CALLS, Campaign
 from kleinian_testing.bus_host import AT, Host, Move, Status, seeded_bytes
 from kleinian_testing.hardened_keys import JudgedUnit
 from kleinian_testing.key_bus import KeyBus
@@ -89,10 +88,9 @@ def test_a_signature_needs_the_entropy_port_and_is_never_deterministic(host):
 
 @pytest.mark.parametrize("call", SLOT_CALLS)
 @pytest.mark.parametrize("count", [4, pytest.param(300, marks=slow)])
-def test_no_flip_releases_a_wrong_result_or_leaves_the_core_stuck(call, count):
+def test_no_flip_releases_a_wrong_result_or_outlasts_an_abort(call, count):
     with Campaign(TOY) as campaign:
-        kinds = filter(campaign.bits_of, KINDS)
-        outcomes = sum((campaign.flips(call, kind, count) for kind in kinds), Counter())
+        outcomes = campaign.flips_of_every_kind(call, count)
     assert outcomes["refused"] > 0
     assert outcomes["wrong"] == outcomes["next wrong"] == outcomes["stuck"] == 0
 

@@ -41,6 +41,7 @@ DATAPATH = {
         f"{_ENGINE}u_transfer.gen_converted.u_converter.*",
     ],
 }
+BUS = "registers and bus port"
 KINDS = DATAPATH | {
     "scalar store": [f"{_LANE}u_scalars.*"],
     "converter": [f"{_ENGINE}u_scalars.gen_converter.u_converter.*"],
@@ -55,8 +56,8 @@ KINDS = DATAPATH | {
     ],
     "key unit's lane": [f"{_KEYS}u_lane.*"],
     "key unit's control": [f"{_KEYS}*"],
-    "queue": ["u_core.u_queue.*"],
-    "registers and bus port": ["*"],
+    "queue": [f"u_core.u_queue.{part}" for part in ("gen_lane.*", "u_refusal.*", "[!u]*")],
+    BUS: ["*"],  # with the queue's two ports, which carry an access through
 }
 OUTCOMES = (
     *("right", "refused", "wrong", "time-out"),
@@ -163,6 +164,16 @@ class Campaign(OpenModel):
             if following != "right" and (not self.restart() or self.request(method) == "time-out"):
                 outcomes["stuck"] += 1
             self._begin_afresh(method)
+        return outcomes
+
+    def flips_of_every_kind(self, method: str, count: int) -> Counter[str]:
+        """A bus that has lost an access carries no abort, so there "stuck" is left out."""
+        outcomes: Counter[str] = Counter()
+        for kind in filter(self.bits_of, KINDS):
+            found = self.flips(method, kind, count)
+            if kind == BUS:
+                del found["stuck"]
+            outcomes += found
         return outcomes
 
 
