@@ -24,7 +24,7 @@ module kln_core
     input logic [31:0] entropy_i
 );
   to_queue_t to_queue;
-  from_queue_t from_queue;
+  from_queue_t from_queue, to_registers;
   key_status_t key_status;
   logic [31:0] seal;
   to_engine_t from_lanes[Cores], to_engines[Cores];
@@ -36,7 +36,7 @@ module kln_core
       .access_i,
       .answer_o,
       .queue_o(to_queue),
-      .queue_i(from_queue),
+      .queue_i(to_registers),
       .keys_i (key_status),
       .seal_i (seal),
       .irq_o,
@@ -82,8 +82,25 @@ module kln_core
         .collect_i(to_queue.collect && from_queue.oldest.done),
         .seal_o   (seal)
     );
+
+    logic overdue;
+
+    kln_access_watchdog u_watchdog (
+        .clk_i,
+        .rst_i,
+        .access_i (access_i.valid),
+        .answer_i (answer_o.valid),
+        .busy_i   (from_queue.busy),
+        .overdue_o(overdue)
+    );
+
+    always_comb begin
+      to_registers = from_queue;
+      to_registers.write_done |= overdue;
+    end
   end else begin : gen_plain
     assign seal = '0;
+    assign to_registers = from_queue;
   end
 
   for (genvar i = 0; i < Cores; i++) begin : gen_engine

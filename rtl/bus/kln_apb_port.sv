@@ -19,10 +19,11 @@ module kln_apb_port
 );
   logic serving_q;
 
-  always_ff @(posedge clk_i) begin
-    if (rst_i) serving_q <= 1'b0;
-    else serving_q <= serving_q ? !answer_i.valid : psel_i;
-  end
+  kln_voted_register u_state (
+      .clk_i,
+      .next_i (!rst_i && (serving_q ? !answer_i.valid : psel_i)),
+      .value_o(serving_q)
+  );
 
   assign access_o = '{
           valid: psel_i && !serving_q,

@@ -43,7 +43,7 @@ module kln_axil_port
   logic kept_q;  // the master left the response waiting in the cycle before
   logic responding, taken;
 
-  assign responding = answer_i.valid || kept_q;
+  assign responding = serving_q && (answer_i.valid || kept_q);
   assign taken = responding && (writing_q ? bready_i : rready_i);
   assign bvalid_o = responding && writing_q;
   assign rvalid_o = responding && !writing_q;
@@ -74,19 +74,28 @@ module kln_axil_port
           data: w_held_q ? wdata_q : wdata_i
       };
 
-  always_ff @(posedge clk_i) begin
+  logic aw_held_d, w_held_d, ar_held_d, serving_d, kept_d, writing_d;
+
+  always_comb begin
+    aw_held_d = has_aw && !(start && write);
+    w_held_d = has_w && !(start && write);
+    ar_held_d = has_ar && !(start && !write);
+    serving_d = start || (serving_q && !taken);
+    kept_d = responding && !taken;
+    writing_d = start ? write : writing_q;
     if (rst_i) begin
-      {aw_held_q, w_held_q, ar_held_q, serving_q, kept_q} <= '0;
-      writing_q <= 1'b1;
-    end else begin
-      aw_held_q <= has_aw && !(start && write);
-      w_held_q  <= has_w && !(start && write);
-      ar_held_q <= has_ar && !(start && !write);
-      serving_q <= start || (serving_q && !taken);
-      kept_q    <= responding && !taken;
-      if (start) writing_q <= write;
+      {aw_held_d, w_held_d, ar_held_d, serving_d, kept_d} = '0;
+      writing_d = 1'b1;
     end
   end
+
+  kln_voted_register #(
+      .Width(6)
+  ) u_state (
+      .clk_i,
+      .next_i ({aw_held_d, w_held_d, ar_held_d, serving_d, kept_d, writing_d}),
+      .value_o({aw_held_q, w_held_q, ar_held_q, serving_q, kept_q, writing_q})
+  );
 
   // The data may be part of a scalar, so the register is empty unless a write has just come.
   always_ff @(posedge clk_i) begin

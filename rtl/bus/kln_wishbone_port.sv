@@ -26,14 +26,18 @@ module kln_wishbone_port
 
   assign asking = cyc_i && stb_i;
 
-  always_ff @(posedge clk_i) begin
-    if (rst_i) begin
-      {serving_q, awaited_q} <= '0;
-    end else begin
-      serving_q <= serving_q ? !answer_i.valid : asking;
-      awaited_q <= asking && (awaited_q || !serving_q);
-    end
-  end
+  logic serving_d, awaited_d;
+
+  assign serving_d = serving_q ? !answer_i.valid : asking;
+  assign awaited_d = asking && (awaited_q || !serving_q);
+
+  kln_voted_register #(
+      .Width(2)
+  ) u_state (
+      .clk_i,
+      .next_i (rst_i ? '0 : {serving_d, awaited_d}),
+      .value_o({serving_q, awaited_q})
+  );
 
   assign access_o = '{
           valid: asking && !serving_q,

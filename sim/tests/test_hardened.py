@@ -8,7 +8,7 @@ import pytest
 from kleinian_builder.model_cache import model_path
 from kleinian_model.commands import Command, Error
 from kleinian_model.profiles import make_build
-from kleinian_testing.bit_flips import Campaign
+from kleinian_testing.bit_flips import BUS, Campaign
 from kleinian_testing.bus_host import AT, CLEAR, COLLECT, Host, Move, Status, c_point, seeded_bytes
 from kleinian_testing.leakage import DATAPATH_CHOICES, THRESHOLD, assess
 from kleinian_testing.open_model import OpenModel
@@ -164,6 +164,14 @@ def test_no_flip_releases_a_wrong_result_or_outlasts_an_abort(method, count):
     with Campaign(TOY) as campaign:
         outcomes = campaign.flips_of_every_kind(method, count)
     assert outcomes["refused"] > count
+    assert outcomes["wrong"] == outcomes["next wrong"] == outcomes["stuck"] == 0
+
+
+@pytest.mark.parametrize("count", [600, pytest.param(20_000, marks=slow)])
+def test_the_bus_works_on_after_a_flip_in_its_handshake(count):
+    with Campaign(TOY) as campaign:
+        outcomes = campaign.flips("regular", BUS, count, lambda place: place == 0)
+    assert outcomes["refused"] > 0
     assert outcomes["wrong"] == outcomes["next wrong"] == outcomes["stuck"] == 0
 
 

@@ -167,14 +167,8 @@ class Campaign(OpenModel):
         return outcomes
 
     def flips_of_every_kind(self, method: str, count: int) -> Counter[str]:
-        """A bus that has lost an access carries no abort, so there "stuck" is left out."""
-        outcomes: Counter[str] = Counter()
-        for kind in filter(self.bits_of, KINDS):
-            found = self.flips(method, kind, count)
-            if kind == BUS:
-                del found["stuck"]
-            outcomes += found
-        return outcomes
+        kinds = filter(self.bits_of, KINDS)
+        return sum((self.flips(method, kind, count) for kind in kinds), Counter())
 
 
 def main() -> None:

@@ -61,7 +61,9 @@ KLN_MODEL_API void kln_model_record(void *context, const Word *counted, size_t c
 KLN_MODEL_API void kln_model_flip_after(void *context, uint8_t *byte, uint8_t mask,
                                         uint64_t cycles) {
     core(context).after_tick = [=, due = core(context).cycles + cycles] {
-        if (core(context).cycles == due)
-            *byte ^= mask;
+        if (core(context).cycles != due)
+            return;
+        *byte ^= mask;
+        core(context).top.eval(); // or the bus's master would act on the outputs as they were
     };
 }
