@@ -12,7 +12,7 @@ area-table: $(PYTHON_FPGA) $(HDL_PROGRAMS) library ## Write docs/results/builds.
 	@$(FIGURES)builds
 
 routed-table: $(PYTHON_FPGA) $(PYTHON_PLOT) $(HDL_PROGRAMS) library ## Route the designs of docs/results/routed.md, and write it
-	@$(FIGURES)routed
+	@$(FIGURES)routed $(if $(ONLY),--only $(ONLY))
 
 route-converter: $(PYTHON_FPGA) $(HDL_PROGRAMS) ## Route the converter of CURVE, PROFILE and SET alone
 	@$(FIGURES)converter '$(CURVE)' '$(PROFILE)' $(SET)

@@ -10,10 +10,14 @@ from kleinian_fpga.design import Design
 Row = dict[str, float]
 
 
+def sources_digest(design: Design) -> str:
+    sources = b"".join(path.read_bytes() for path in design.write_sources())
+    return hashlib.sha256(sources).hexdigest()[:16]
+
+
 def kept(page: str, design: Design, measure: Callable[[Design], Row]) -> Row:
     """Measured again when a source changes. After a change to the flow, delete build/figures."""
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in design.write_sources()))
-    name = f"{page}-{design.directory.name}-{digest.hexdigest()[:16]}.json"
+    name = f"{page}-{design.directory.name}-{sources_digest(design)}.json"
     path = cache_directory() / "figures" / name
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,9 +1,16 @@
-"""Routes each design of docs/results/routed.md, and writes that page and its plot."""
+"""Routes the designs of docs/results/routed.md, and writes that page and its plot.
 
+All the routes together take hours. So routed.json keeps the figures of each with the commit that
+they are of, and a design is routed again only if its sources have changed.
+"""
+
+import argparse
+import json
 from dataclasses import dataclass, field
-from functools import partial
+from typing import TypedDict
 
 from kleinian_builder.locking import locked
+from kleinian_builder.processes import run_tool
 from kleinian_builder.toolchain import ROOT
 from kleinian_fpga import flow
 from kleinian_fpga.boards import board_by_name
@@ -12,16 +19,19 @@ from kleinian_fpga.netlist import Netlist
 from kleinian_model.profiles import make_build
 
 from .cycles import mean_cycles
-from .kept import Row, kept
+from .kept import Row, sources_digest
 from .markdown import table
 from .plot import BLUE, GREEN, ORANGE, figure
 
+RECORDS = ROOT / "docs/results/routed.json"
 SAMPLES = 1000
 PAGE = """\
 # Routed designs
 
-`make routed-table` writes this page. Each design is [a whole board's](../integrating/boards.md),
-UART bridge included, after routing with seed 1, at speed grade 6 on ECP5. None has run on a board.
+`make routed-table` routes each design whose sources have changed, and writes this page. `ONLY=`
+picks designs by their names in `routed.json`. Each is [a whole board's](../integrating/boards.md),
+UART bridge included, after routing with seed 1 at the commit that its row names. The ulx3s has an
+ECP5 of speed grade 6, and the ecpix5 one of grade 8. None has run on a board.
 
 LUT4 counts nextpnr's logic cells. Times run from the accepted request to the result, conversion and
 point checks included: latency cycles from the simulated RTL, as a mean over {samples:,} scalars for
@@ -54,16 +64,23 @@ class Entry:
     def label(self) -> str:
         return " ".join([self.profile, *(f"{k}={v}" for k, v in self.overrides.items())])
 
+    @property
+    def name(self) -> str:
+        return "/".join([self.board, self.curve, *self.label.split()])
+
 
 def k163(profile: str, **overrides: str | int) -> Entry:
     return Entry("ulx3s-85f", "K-163", profile, overrides)
 
 
 BITSTREAMS = [
+    Entry("ecpix5-85f", "K-163", "dual"),
+    Entry("ecpix5-85f", "K-283", "fast"),
     k163("fast"),
+    k163("fast", keys=4),
     k163("paper"),
-    Entry("ulx3s-85f", "K-283", "fast"),
     Entry("ulx3s-12f", "K-283", "small"),
+    Entry("ulx3s-12f", "K-283", "small", {"keys": 2}),
     Entry("icebreaker", "K-163", "small"),
 ]
 TRADE_OFF = [
@@ -77,9 +94,16 @@ TRADE_OFF = [
 ]
 
 
+class Record(TypedDict):
+    commit: str
+    sources: str
+    figures: Row
+
+
 @dataclass(frozen=True)
 class Routed:
     entry: Entry
+    commit: str
     figures: Row
 
     @property
@@ -101,12 +125,12 @@ class Routed:
         return [self.figures[scalar] / mhz for scalar in ("secret", "public")]
 
     def times(self, mhz: float) -> list[str]:
-        return [f"{time:,.1f}" for time in self.microseconds(mhz)]
+        return [f"{time:,.{2 if time < 10 else 1}f}" for time in self.microseconds(mhz)]
 
     def clock(self, name: str) -> str:
         if name not in self.figures:
             return ""
-        return f"{self.figures[f'{name} set']:.0f} ({self.figures[name]:.1f})"
+        return f"{round(self.figures[f'{name} set'], 1):g} ({self.figures[name]:.1f})"
 
 
 def measure(entry: Entry, design: Design) -> Row:
@@ -129,12 +153,24 @@ def measure(entry: Entry, design: Design) -> Row:
     }
 
 
-def route(entry: Entry) -> Routed:
+def route_if_changed(entry: Entry, records: dict[str, Record]) -> None:
     build = make_build(entry.curve, entry.profile, entry.overrides)
     design = make_design(board_by_name(entry.board), build)
     design.directory.mkdir(parents=True, exist_ok=True)
     with locked(design.directory / "lock"):
-        return Routed(entry, kept("routed", design, partial(measure, entry)))
+        sources = sources_digest(design)
+        if entry.name in records and records[entry.name]["sources"] == sources:
+            return
+        commit = run_tool(["git", "rev-parse", "--short=7", "HEAD"], ROOT).strip()
+        figures = {name: round(value, 2) for name, value in measure(entry, design).items()}
+    print(entry.name, figures, flush=True)
+    records[entry.name] = Record(commit=commit, sources=sources, figures=figures)
+    RECORDS.write_text(json.dumps(records, indent=2, sort_keys=True) + "\n")
+
+
+def recorded(entries: list[Entry], records: dict[str, Record]) -> list[Routed]:
+    found = ((entry, records[entry.name]) for entry in entries if entry.name in records)
+    return [Routed(entry, record["commit"], record["figures"]) for entry, record in found]
 
 
 def bitstream_table(designs: list[Routed]) -> str:
@@ -143,19 +179,20 @@ def bitstream_table(designs: list[Routed]) -> str:
         [
             *(d.entry.board, d.entry.curve, f"`{d.entry.label}`"),
             *(f"{d.figures[cells]:,}" for cells in ("LUT4", "flip-flops", "block RAMs")),
-            *(d.clock("core"), d.clock("converter"), *d.times(d.set_mhz)),
+            *(d.clock("core"), d.clock("converter"), *d.times(d.set_mhz), d.commit),
         ]
         for d in designs
     )
-    return table([*heading, "converter MHz", "`secret` µs", "`public` µs"], rows, names=3)
+    heading += ["converter MHz", "`secret` µs", "`public` µs", "commit"]
+    return table(heading, rows, names=3)
 
 
 def trade_off_table(designs: list[Routed]) -> str:
     rows = (
-        [f"`{d.entry.label}`", f"{d.area:,}", f"{d.most_mhz:.1f}"] + d.times(d.most_mhz)
+        [f"`{d.entry.label}`", f"{d.area:,}", f"{d.most_mhz:.1f}", *d.times(d.most_mhz), d.commit]
         for d in designs
     )
-    return table(["profile", "LUT4", "core MHz", "`secret` µs", "`public` µs"], rows)
+    return table(["profile", "LUT4", "core MHz", "`secret` µs", "`public` µs", "commit"], rows)
 
 
 def draw(designs: list[Routed]) -> None:
@@ -180,8 +217,14 @@ def draw(designs: list[Routed]) -> None:
 
 
 def main() -> None:
-    bitstreams = [route(entry) for entry in BITSTREAMS]
-    trade_off = [route(entry) for entry in TRADE_OFF]
+    entries = {entry.name: entry for entry in BITSTREAMS + TRADE_OFF}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="*", choices=entries, default=entries, metavar="DESIGN")
+    records: dict[str, Record] = json.loads(RECORDS.read_text())
+    for name in parser.parse_args().only:
+        route_if_changed(entries[name], records)
+
+    bitstreams, trade_off = recorded(BITSTREAMS, records), recorded(TRADE_OFF, records)
     draw(trade_off)
     page = PAGE.format(
         samples=SAMPLES,
