@@ -37,6 +37,6 @@ def test_a_flip_in_the_scalar_store_gives_a_valid_point_for_another_scalar():
 
 
 def test_every_bit_of_state_is_of_some_kind_and_every_kind_has_bits():
-    with Campaign(make_build("toy17", "fast")) as campaign:
+    with Campaign(make_build("toy17", "fast", {"keys": 1})) as campaign:
         counts = [len(campaign.bits_of(kind)) for kind in KINDS]
         assert all(counts) and sum(counts) == sum(r.width * (r.depth or 1) for r in campaign.bits)
