@@ -9,6 +9,7 @@ grows step by step, until the cells are spread as thinly as nextpnr will spread 
 power or exponential here, since their last bits differ between machines, and the sites would too.
 """
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from math import prod, sqrt
@@ -32,6 +33,11 @@ _TILES_IN_A_BIN = 2
 _STEPS_BETWEEN_ASSIGNMENTS = 5
 _MOST_READERS = 400  # a wider net, such as a clock, spans the design wherever its cells stand
 _ADDRESS_WEIGHT = 3  # a block RAM's address is always late, so a memory should stay together
+
+# Few wires join a stream engine's converter to the memory that feeds it. On a crowded chip it would
+# be pushed far away, with one of its own paths stretched over the gap. So a made-up net ties them.
+_SCALAR_PATH = re.compile(r"(.*\.u_engine\.u_scalars)\.(u_words|u_converter)\.")
+_TIE_WEIGHT = 48
 
 
 @dataclass(frozen=True)
@@ -106,7 +112,18 @@ def _wires(netlist: Netlist, number: dict[str, int]) -> _Wires:
         pins.append((drivers[bit], net, weight))
         # A net with r readers needs about the square root of r times the wire of a net with one.
         pins += [(cell, net, weight / sqrt(len(readers[bit]))) for cell in sorted(readers[bit])]
+    for net, tied in enumerate(_ties(netlist), start=pins[-1][1] + 1):
+        pins += [(number[name], net, _TIE_WEIGHT) for name in tied]
     return _Wires(*map(numpy.array, zip(*pins, strict=True)))
+
+
+def _ties(netlist: Netlist) -> list[list[str]]:
+    """The block RAMs of each engine's scalars and converter, if there are several engines."""
+    paths: defaultdict[str, list[str]] = defaultdict(list)
+    for name in netlist.block_rams():
+        if path := _SCALAR_PATH.match(name):
+            paths[path[1]].append(name)
+    return list(paths.values()) if len(paths) > 1 else []
 
 
 def _crowding(at: Reals, luts: Reals, part: Part) -> Reals:

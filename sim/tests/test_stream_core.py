@@ -16,6 +16,7 @@ from kleinian_builder.model_cache import model_path
 from kleinian_builder.toolchain import ROOT
 from kleinian_microcode.stream.compiler import ROUND_GAP, compile_stream
 from kleinian_microcode.stream.isa import TURNS
+from kleinian_model.clocks import SPEED_GRADES, clocks
 from kleinian_model.commands import Command
 from kleinian_model.profiles import make_build
 from kleinian_testing.bus_host import ABORT, AT, Host, Status, c_point
@@ -155,6 +156,28 @@ def test_the_protocols_run_on_it():
         shared = key.exchange(ec.ECDH(), peer.public_key())
     in_software.public_key().verify(signature, b"message", scheme)
     assert shared == peer.exchange(ec.ECDH(), in_software.public_key())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("grade", SPEED_GRADES)
+@pytest.mark.parametrize("curve", ["K-163", "K-283"])
+def test_the_converters_keep_up_at_the_clocks_of_a_bitstream(curve, grade):
+    build, rng, library = make_build(curve, "stream"), random.Random(1), kleinian.software()
+    points = [library.mul(curve, rng.getrandbits(160)) for _ in range(1600)]
+    jobs = [(rng.randrange(build.curve.order), point) for point in points]
+    expected = [product.point for product in library.mul_many(curve, jobs)]
+    with Host(build, model_path(build)) as host:
+        host.set_clocks(*clocks(build, grade))
+
+        def cycles(count):
+            began = host.cycles()
+            assert host.mul_batch(jobs[:count], "secret") == (Status.OK, expected[:count])
+            return host.cycles() - began
+
+        cycles(1)  # which waits for the wipe after the reset
+        interval = (cycles(1600) - cycles(400)) / 1200  # filling and draining cancel
+    print(f"{curve}, grade {grade}: interval {interval:.2f}")
+    assert interval == pytest.approx(interval_of(build), rel=0.002)
 
 
 @pytest.mark.slow

@@ -18,13 +18,16 @@ from kleinian_fpga.design import Design, make_design
 from kleinian_fpga.netlist import Netlist
 from kleinian_model.profiles import make_build
 
-from .cycles import mean_cycles
+from .cycles import mean_cycles, stream_interval
 from .kept import Row, sources_digest
 from .markdown import table
 from .plot import BLUE, GREEN, ORANGE, figure
 
 RECORDS = ROOT / "docs/results/routed.json"
+_CELLS = ("LUT4", "flip-flops", "block RAMs")
+_SIZE_AND_CLOCKS = (*_CELLS, "core MHz", "converter MHz")
 SAMPLES = 1000
+STREAM_SAMPLES = 1200  # whole rounds of one, two, three or five engines
 PAGE = """\
 # Routed designs
 
@@ -43,6 +46,13 @@ These meet timing with 3% to spare. A clock is given as the bitstream sets it, w
 reports in brackets. Times are at the clocks as set.
 
 {bitstreams}
+## Streams
+
+These are bitstreams too, of [the `stream` profile](../integrating/stream.md). The interval is the
+mean number of cycles from one constant-time kP to the next, through the stream ports of the
+simulated RTL. The rate is the core's clock, as set, over that.
+
+{streams}
 ## Area against time
 
 K-163 on the ulx3s-85f. Here both clocks are scaled together, to the most that the routed design
@@ -83,6 +93,11 @@ BITSTREAMS = [
     Entry("ulx3s-12f", "K-283", "small", {"keys": 2}),
     Entry("icebreaker", "K-163", "small"),
 ]
+STREAMS = [
+    Entry("ecpix5-85f", "K-163", "stream"),
+    k163("stream"),
+    Entry("ecpix5-85f", "K-283", "stream"),
+]
 TRADE_OFF = [
     k163("small", digit=1),
     k163("small"),
@@ -121,11 +136,19 @@ class Routed:
         scale = min(self.figures[c] / self.figures[f"{c} set"] for c in clocks)
         return self.set_mhz * scale / (1 + flow.MARGIN)
 
+    @property
+    def rate(self) -> float:
+        return round(1e6 * self.set_mhz / self.figures["interval"], -3)
+
     def microseconds(self, mhz: float) -> list[float]:
         return [self.figures[scalar] / mhz for scalar in ("secret", "public")]
 
     def times(self, mhz: float) -> list[str]:
         return [f"{time:,.{2 if time < 10 else 1}f}" for time in self.microseconds(mhz)]
+
+    def size_and_clocks(self) -> list[str]:
+        size = [f"{self.figures[cells]:,}" for cells in _CELLS]
+        return [*size, self.clock("core"), self.clock("converter")]
 
     def clock(self, name: str) -> str:
         if name not in self.figures:
@@ -136,21 +159,27 @@ class Routed:
 def measure(entry: Entry, design: Design) -> Row:
     flow.check_fit(design, flow.measure_area(design))
     report = flow.route(design)
-    if entry in BITSTREAMS:
+    if entry in BITSTREAMS + STREAMS:
         flow.pack_bitstream(design, report)
-    core = entry.curve, entry.profile, entry.overrides
-    secret = public = mean_cycles(*core, "secret", 1).latency
-    if design.build.has_converter:
-        public = mean_cycles(*core, "public", SAMPLES).latency
     return {
         "LUT4": report.logic_cells,
         "flip-flops": Netlist(design.directory / flow.NETLIST).flip_flops,
         "block RAMs": report.block_rams,
         **{name: clock.achieved_mhz for name, clock in report.clocks.items()},
         **{f"{name} set": clock.constraint_mhz for name, clock in report.clocks.items()},
-        "secret": secret,
-        "public": public,
+        **count_cycles(entry, design),
     }
+
+
+def count_cycles(entry: Entry, design: Design) -> Row:
+    if design.build.streams:
+        interval = stream_interval(entry.curve, STREAM_SAMPLES)
+        return {"engines": design.build.parameters.cores, "interval": interval}
+    core = entry.curve, entry.profile, entry.overrides
+    secret = public = mean_cycles(*core, "secret", 1).latency
+    if design.build.has_converter:
+        public = mean_cycles(*core, "public", SAMPLES).latency
+    return {"secret": secret, "public": public}
 
 
 def route_if_changed(entry: Entry, records: dict[str, Record]) -> None:
@@ -174,17 +203,23 @@ def recorded(entries: list[Entry], records: dict[str, Record]) -> list[Routed]:
 
 
 def bitstream_table(designs: list[Routed]) -> str:
-    heading = ["board", "curve", "profile", "LUT4", "flip-flops", "block RAMs", "core MHz"]
+    heading = ["board", "curve", "profile", *_SIZE_AND_CLOCKS, "`secret` µs", "`public` µs"]
     rows = (
-        [
-            *(d.entry.board, d.entry.curve, f"`{d.entry.label}`"),
-            *(f"{d.figures[cells]:,}" for cells in ("LUT4", "flip-flops", "block RAMs")),
-            *(d.clock("core"), d.clock("converter"), *d.times(d.set_mhz), d.commit),
-        ]
+        [d.entry.board, d.entry.curve, f"`{d.entry.label}`", *d.size_and_clocks()]
+        + [*d.times(d.set_mhz), d.commit]
         for d in designs
     )
-    heading += ["converter MHz", "`secret` µs", "`public` µs", "commit"]
-    return table(heading, rows, names=3)
+    return table([*heading, "commit"], rows, names=3)
+
+
+def stream_table(designs: list[Routed]) -> str:
+    heading = ["board", "curve", "engines", *_SIZE_AND_CLOCKS, "interval", "kP/s"]
+    rows = (
+        [d.entry.board, d.entry.curve, str(d.figures["engines"]), *d.size_and_clocks()]
+        + [f"{d.figures['interval']:.1f}", f"{d.rate:,.0f}", d.commit]
+        for d in designs
+    )
+    return table([*heading, "commit"], rows, names=2)
 
 
 def trade_off_table(designs: list[Routed]) -> str:
@@ -217,7 +252,7 @@ def draw(designs: list[Routed]) -> None:
 
 
 def main() -> None:
-    entries = {entry.name: entry for entry in BITSTREAMS + TRADE_OFF}
+    entries = {entry.name: entry for entry in BITSTREAMS + STREAMS + TRADE_OFF}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="*", choices=entries, default=entries, metavar="DESIGN")
     records: dict[str, Record] = json.loads(RECORDS.read_text())
@@ -225,10 +260,12 @@ def main() -> None:
         route_if_changed(entries[name], records)
 
     bitstreams, trade_off = recorded(BITSTREAMS, records), recorded(TRADE_OFF, records)
-    draw(trade_off)
+    if trade_off:
+        draw(trade_off)
     page = PAGE.format(
         samples=SAMPLES,
         bitstreams=bitstream_table(bitstreams),
+        streams=stream_table(recorded(STREAMS, records)),
         trade_off=trade_off_table(trade_off),
     )
     (ROOT / "docs/results/routed.md").write_text(page, encoding="utf-8")
