@@ -2,7 +2,6 @@
 # See docs/results/verification.md.
 FLIPS  ?= 1000
 TRACES ?= 10000
-METHOD ?= secret
 
 .PHONY: coverage mutation flips leakage bench-call
 
@@ -16,7 +15,8 @@ flips: $(PYTHON_TEST) $(PYTHON_STAT) $(HDL_PROGRAMS) toy-library ## Flip single 
 	$(PY) -m kleinian_testing.bit_flips '$(CURVE)' '$(PROFILE)' $(FLIPS) --set $(SET)
 
 leakage: $(PYTHON_TEST) $(PYTHON_STAT) $(PYTHON_PLOT) $(HDL_PROGRAMS) toy-library ## Test simulated power traces of CURVE, PROFILE and SET
-	$(PY) -m tools.figures.leakage '$(CURVE)' '$(PROFILE)' --traces $(TRACES) --method '$(METHOD)' --set $(SET)
+	$(PY) -m tools.figures.leakage '$(CURVE)' '$(PROFILE)' --traces $(TRACES) \
+		$(if $(METHOD),--method '$(METHOD)') --set $(SET)
 
 bench-call: $(PYTHON_TEST) $(HDL_PROGRAMS) library toy-library ## Count the cycles of kln_mul, bus included
 	$(PY) -m kleinian_testing.whole_call '$(CURVE)' '$(PROFILE)'

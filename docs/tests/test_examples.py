@@ -55,3 +55,12 @@ def test_every_command_and_option_is_in_the_manual():
         options = set(re.findall(r"--[a-z0-9-]+", command.format_usage()))
         assert f"kleinian {name}" in text
         assert options <= set(re.findall(r"--[a-z0-9-]+", text))
+
+
+@pytest.mark.parametrize("profile", ["fast", "stream"])
+@pytest.mark.parametrize(("target", "shown"), [("account", "inversion"), ("listing", "regular")])
+def test_the_views_of_the_microcode_work_with_the_defaults_of_make(target, shown, profile):
+    command = ["make", "--silent", target, f"PROFILE={profile}"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert shown in done.stdout.lower()
