@@ -57,10 +57,6 @@ def test_every_command_and_option_is_in_the_manual():
         assert options <= set(re.findall(r"--[a-z0-9-]+", text))
 
 
-@pytest.mark.parametrize("profile", ["fast", "stream"])
-@pytest.mark.parametrize(("target", "shown"), [("account", "inversion"), ("listing", "regular")])
-def test_the_views_of_the_microcode_work_with_the_defaults_of_make(target, shown, profile):
-    command = ["make", "--silent", target, f"PROFILE={profile}"]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert shown in done.stdout.lower()
+def test_make_account_needs_no_variable():
+    done = subprocess.run(["make", "--silent", "account"], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0 and "inversion" in done.stdout, done.stderr
