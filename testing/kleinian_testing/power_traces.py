@@ -20,7 +20,7 @@ from .open_model import OpenModel, Words, words_of
 from .requests_of import random_point
 from .state import Register
 
-Samples = NDArray[numpy.int64]  # a row for each trace, and a column for each cycle
+Samples = NDArray[numpy.signedinteger]  # a row for each trace, and a column for each cycle
 
 
 class Operation(Protocol):
@@ -109,8 +109,12 @@ class Recorder:
 
     def traces(self, secrets: Sequence[int], watched: Sequence[Register] = ()) -> Traces:
         copied = words_of(bit for register in watched for bit in self.core.bits[register])
-        toggles = numpy.zeros((len(secrets), self.cycles), dtype=numpy.int64)
-        values = {register: numpy.zeros_like(toggles) for register in watched}
+        # A trace of `small` is long, and thousands of them have to fit in memory.
+        toggles = numpy.zeros((len(secrets), self.cycles), dtype=numpy.int32)
+        values = {
+            register: numpy.zeros_like(toggles, numpy.min_scalar_type(-1 << register.width))
+            for register in watched
+        }
         columns = {int(address) * 8: 1 + i for i, address in enumerate(copied[:, 0])}
         for trace, secret in enumerate(secrets):
             recorded, _ = self._record(secret, self.cycles, copied)
