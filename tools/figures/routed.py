@@ -105,6 +105,7 @@ TRADE_OFF = [
     k163("small", digit=12, recoder="window"),
     k163("paper"),
     k163("fast", digit=41),
+    k163("fast", recoder="window", base_window=0),
     k163("fast"),
 ]
 
@@ -153,7 +154,7 @@ class Routed:
     def clock(self, name: str) -> str:
         if name not in self.figures:
             return ""
-        return f"{round(self.figures[f'{name} set'], 1):g} ({self.figures[name]:.1f})"
+        return f"{round(self.figures[f'{name} set'] * 4) / 4:g} ({self.figures[name]:.1f})"
 
 
 def measure(entry: Entry, design: Design) -> Row:
@@ -182,22 +183,29 @@ def count_cycles(entry: Entry, design: Design) -> Row:
     return {"secret": secret, "public": public}
 
 
-def route_if_changed(entry: Entry, records: dict[str, Record]) -> None:
+def read_records() -> dict[str, Record]:
+    records: dict[str, Record] = json.loads(RECORDS.read_text())
+    return records
+
+
+def route_if_changed(entry: Entry) -> None:
     build = make_build(entry.curve, entry.profile, entry.overrides)
     design = make_design(board_by_name(entry.board), build)
     design.directory.mkdir(parents=True, exist_ok=True)
     with locked(design.directory / "lock"):
-        sources = sources_digest(design)
+        sources, records = sources_digest(design), read_records()
         if entry.name in records and records[entry.name]["sources"] == sources:
             return
         commit = run_tool(["git", "rev-parse", "--short=7", "HEAD"], ROOT).strip()
         figures = {name: round(value, 2) for name, value in measure(entry, design).items()}
     print(entry.name, figures, flush=True)
-    records[entry.name] = Record(commit=commit, sources=sources, figures=figures)
+    record = Record(commit=commit, sources=sources, figures=figures)
+    records = read_records() | {entry.name: record}  # the file may have changed during the route
     RECORDS.write_text(json.dumps(records, indent=2, sort_keys=True) + "\n")
 
 
-def recorded(entries: list[Entry], records: dict[str, Record]) -> list[Routed]:
+def recorded(entries: list[Entry]) -> list[Routed]:
+    records = read_records()
     found = ((entry, records[entry.name]) for entry in entries if entry.name in records)
     return [Routed(entry, record["commit"], record["figures"]) for entry, record in found]
 
@@ -255,17 +263,15 @@ def main() -> None:
     entries = {entry.name: entry for entry in BITSTREAMS + STREAMS + TRADE_OFF}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="*", choices=entries, default=entries, metavar="DESIGN")
-    records: dict[str, Record] = json.loads(RECORDS.read_text())
     for name in parser.parse_args().only:
-        route_if_changed(entries[name], records)
+        route_if_changed(entries[name])
 
-    bitstreams, trade_off = recorded(BITSTREAMS, records), recorded(TRADE_OFF, records)
-    if trade_off:
-        draw(trade_off)
+    bitstreams, trade_off = recorded(BITSTREAMS), recorded(TRADE_OFF)
+    draw(trade_off)
     page = PAGE.format(
         samples=SAMPLES,
         bitstreams=bitstream_table(bitstreams),
-        streams=stream_table(recorded(STREAMS, records)),
+        streams=stream_table(recorded(STREAMS)),
         trade_off=trade_off_table(trade_off),
     )
     (ROOT / "docs/results/routed.md").write_text(page, encoding="utf-8")
