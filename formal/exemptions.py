@@ -106,6 +106,7 @@ def _secret_in_the_engine(build: Build) -> list[str]:
         paths += _in(_MASKS, f"{_GENERATOR} parity_q unseeded_o addresses_o.bank")
         paths += [*_in(f"{_MASKS}.addresses_o.row", _FIXED_WINDOW), f"{_TALLY}.tally_o"]
     if build.hardened and build.table_first:
+        paths += _in(_WINDOWS, "gen_hardened.parity_q fault_o")
         paths += _in(f"{_TALLY}.gen_windows", "addend_q u_rom.word_o")
         paths += _in(f"{_TALLY}.gen_windows.window_q", _FIXED_WINDOW)
     return paths

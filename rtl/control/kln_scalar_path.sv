@@ -127,7 +127,7 @@ module kln_scalar_path
 
   // The last of a scalar's fixed windows is taken. Its `a` is the offset for the tally.
   /* verilator lint_off UNUSEDSIGNAL */
-  logic  windows_end;
+  logic windows_end, windows_fault;
   term_t last_window;
   /* verilator lint_on UNUSEDSIGNAL */
 
@@ -190,7 +190,8 @@ module kln_scalar_path
           .late_o,
           .step_i(instruction_i.step),
           .refused_i,
-          .windows_o
+          .windows_o,
+          .fault_o(windows_fault)
       );
 
       assign {windows_end, last_window} = {term_valid && term_ready && term.last, term};
@@ -207,7 +208,7 @@ module kln_scalar_path
   end
 
   if (!TableFirst) begin : gen_no_windows
-    assign {windows_waiting, late_o, windows_o, windows_end, last_window} = '0;
+    assign {windows_waiting, late_o, windows_o, windows_end, windows_fault, last_window} = '0;
   end
 
   logic from_bits, next, offered;
@@ -250,7 +251,7 @@ module kln_scalar_path
         .stages_o  (stages),
         .last_bit_o(last_bit)
     );
-    assign fault_o = {second_ready, waiting, stages, last_bit} !=
+    assign fault_o = windows_fault || {second_ready, waiting, stages, last_bit} !=
         {ready, term_waiting, stages_o, last_bit_o};
 
     always_ff @(posedge clk_i) issued_q <= next;

@@ -30,7 +30,9 @@ module kln_window_store
 
     input  logic    [   StepBits-1:0] step_i,
     input  logic                      refused_i,  // the point failed a check: give empty windows
-    output window_t [Multipliers-1:0] windows_o
+    output window_t [Multipliers-1:0] windows_o,
+
+    output logic fault_o  // in a hardened engine: a stored window has changed
 );
   localparam int Places = 2 ** StepBits * Multipliers;
 
@@ -81,4 +83,18 @@ module kln_window_store
 
   assign by_step   = (Places * $bits(window_t))'(windows_q);
   assign windows_o = refused_i ? '0 : by_step[step_i];
+
+  // The tally sees a window at one of its lookups. If its sign flipped between that and the others,
+  // they would give the entry's negative, which lies on the curve too.
+  if (HasMasks) begin : gen_hardened
+    logic parity_q;
+
+    always_ff @(posedge clk_i) begin
+      if (clear_i || open_i) parity_q <= 1'b0;
+      else if (|loads) parity_q <= parity_q ^ ^window;
+      fault_o <= !clear_i && parity_q != ^windows_q;
+    end
+  end else begin : gen_plain
+    assign fault_o = 1'b0;
+  end
 endmodule

@@ -167,6 +167,13 @@ def test_no_flip_releases_a_wrong_result_or_outlasts_an_abort(method, count):
     assert outcomes["wrong"] == outcomes["next wrong"] == outcomes["stuck"] == 0
 
 
+def test_a_flip_in_a_stored_window_is_noticed_even_after_the_tally_has_seen_it():
+    """The tally alone would notice about a fifth of these."""
+    with Campaign(TOY) as campaign:
+        outcomes = campaign.flips("regular", "stored windows", 200)
+    assert outcomes["wrong"] == 0 and outcomes["refused"] > 100
+
+
 @pytest.mark.parametrize("count", [600, pytest.param(20_000, marks=slow)])
 def test_the_bus_works_on_after_a_flip_in_its_handshake(count):
     with Campaign(TOY) as campaign:
