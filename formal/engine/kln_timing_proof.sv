@@ -101,7 +101,7 @@ module kln_timing_proof
           if (top.`ENGINE.gen_hardened.u_checks.second_issue) begin
             assume (takes_fixed_time(top.`ENGINE.gen_hardened.u_checks.second_word, 1'b0));
           end
-          assert (!top.`ENGINE.terms_fault && `SECOND.open_q == open);
+          assert (!top.`ENGINE.u_scalars.gen_hardened.differs && `SECOND.open_q == open);
           assert ({`SECOND.head_q, `SECOND.position_q} == {`FIRST.head_q, `FIRST.position_q});
         end
       end

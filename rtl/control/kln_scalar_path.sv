@@ -234,7 +234,7 @@ module kln_scalar_path
 
   if (Hardened) begin : gen_hardened
     issued_t [Stages-1:0] stages;
-    logic second_ready, waiting, last_bit, issued_q;
+    logic second_ready, waiting, last_bit, issued_q, differs;
 
     // The tally sees a term once, but the datapath goes on using it. So there is a second copy.
     kln_term_issue u_issue (
@@ -251,7 +251,8 @@ module kln_scalar_path
         .stages_o  (stages),
         .last_bit_o(last_bit)
     );
-    assign fault_o = windows_fault || {second_ready, waiting, stages, last_bit} !=
+    assign fault_o = differs || windows_fault;
+    assign differs = {second_ready, waiting, stages, last_bit} !=
         {ready, term_waiting, stages_o, last_bit_o};
 
     always_ff @(posedge clk_i) issued_q <= next;

@@ -37,19 +37,21 @@ module kln_tally
   if (TableFirst) begin : gen_windows
     logic [StepBits-1:0] step_q;
     window_t window_q;
-    residue_t residue, addend_q;
+    residue_t residue, offset, addend_q;
+
+    assign offset = add(offset_i[SealBits-1:0], SealBits'(offset_i >> SealBits));
 
     kln_residues_rom u_rom (
         .clk_i,
         .read_i   (1'b1),
-        .address_i({step_q, window_q}),
+        .address_i(clear_i ? '0 : {step_q, window_q}),
         .word_o   (residue)
     );
 
     always_ff @(posedge clk_i) begin
-      {step_q, window_q} <= lookup_i ? {step_i, window_i} : '0;
-      if (offset_valid_i) addend_q <= add(offset_i[SealBits-1:0], SealBits'(offset_i >> SealBits));
-      else addend_q <= residue;
+      {step_q, window_q} <= lookup_i && !clear_i ? {step_i, window_i} : '0;
+      if (clear_i) addend_q <= '0;
+      else addend_q <= offset_valid_i ? offset : residue;
     end
     assign addend = addend_q;
   end else begin : gen_bits_only

@@ -2,7 +2,7 @@
 
 from kleinian_model.commands import Command
 
-from ..formula import LAST_BIT, SWAP, Block, Code, Value, Variable, select, select_twin
+from ..formula import LAST_BIT, SWAP, Block, Code, Value, Variable, When, select, select_twin
 from ..isa import Flow, Terms, Test
 from ..machine import PRODUCT_BANK, Machine
 from .common import (
@@ -32,6 +32,19 @@ _TWINS = tuple(
 
 def _state(machine: Machine) -> tuple[tuple[Variable, ...], ...]:
     return _TWINS if machine.build.hardened else (DOUBLE, SUM)
+
+
+def _choose(machine: Machine, block: Block, by: When) -> tuple[Value, ...]:
+    """X and Z of the two points, for formulas that treat them alike, and then of the chosen one.
+
+    A hardened core reads no twin by its own name. If the choice followed that twin through a
+    register, the register would change for one value of the bit, and keep still for the other.
+    """
+    (Xd, Zd), (Xs, Zs) = (read(block, point) for point in _state(machine))
+    if not machine.build.hardened:
+        return Xd, Zd, Xs, Zs, select(by, Xs, Xd), select(by, Zs, Zd)
+    chosen = select_twin(by, Xs, Xd), select_twin(by, Zs, Zd)
+    return *chosen, select_twin(by, Xd, Xs), select_twin(by, Zd, Zs), *chosen
 
 
 def _start_at_infinity(machine: Machine, block: Block, scale: Value) -> None:
@@ -78,7 +91,6 @@ def _write_with_shares(code: Code) -> None:
 def write(code: Code) -> None:
     machine, curve = code.machine, code.machine.curve
     double, sum_ = _state(machine)
-    choose = select_twin if machine.build.hardened else select
     if machine.build.hardened:
         _write_with_shares(code)
     else:
@@ -94,20 +106,18 @@ def write(code: Code) -> None:
 
     with code.block("climb.step", "ladder", loop=True, fixed_time=True) as b:
         x, _ = read(b, POINT)
-        (Xd, Zd), (Xs, Zs) = read(b, double), read(b, sum_)
-        X, Z = choose(SWAP, Xs, Xd), choose(SWAP, Zs, Zd)
-        A, B = Xd * Zs, Xs * Zd
+        Xa, Za, Xb, Zb, X, Z = _choose(machine, b, SWAP)
+        A, B = Xa * Zb, Xb * Za
         assign(b, sum_, (A * B + x * (A + B) ** 2, (A + B) ** 2))
         root = curve.field.sqrt(curve.field.sqrt(curve.b))
         assign(b, double, ((X + Z * root) ** 4, (X * Z) ** 2))
 
     with code.block("climb.recover", "recovery") as b:
         x, y = read(b, POINT)
-        (Xd, Zd), (Xs, Zs) = read(b, double), read(b, sum_)
-        X1, Z1 = choose(LAST_BIT, Xs, Xd), choose(LAST_BIT, Zs, Zd)
-        Z2 = Zs + Zd + Z1
+        Xa, Za, Xb, Zb, X1, Z1 = _choose(machine, b, LAST_BIT)
+        Z2 = Zb + Za + Z1
         xZ2 = x * Z2
-        N = (X1 + x * Z1) * (Xs + Xd + X1 + xZ2) + (x**2 + y) * (Z1 * Z2)
+        N = (X1 + x * Z1) * (Xb + Xa + X1 + xZ2) + (x**2 + y) * (Z1 * Z2)
         X, Z = X1 * xZ2, Z1 * xZ2
         Y = (x * Z + X) * N + y * Z**2
         # If (k + 1)P is infinity, all three are 0 and the answer is -P.
