@@ -149,7 +149,7 @@ def _secret_in_the_datapath(build: Build) -> list[str]:
     if build.table_first:
         paths += _in(_HALF, "write_q data_q unwanted_q value_q")
         paths += _in(f"{_HALF}.address_q", "spare row second")
-        paths += _in("gen_table.u_dense", "sums_q image_o")
+        paths += _in("gen_table.u_dense", "gen_slice.u_slice.sums_q image_o")
     return paths
 
 

@@ -29,6 +29,7 @@ MARGIN = 0.03
 _MAPPED_APART = (
     "kln_multiplier",
     "kln_frobenius",
+    "kln_dense_slice",
     "kln_fap",
     "kln_operand_mux",
     "kln_last_gate",

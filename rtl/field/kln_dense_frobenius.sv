@@ -2,8 +2,7 @@
 // It is linear, so each bit of the image is a sum of bits of a_i: DenseRows says which, and about
 // half of them take part.
 //
-// The sums share work, by the method of the four Russians. The first cycle forms every sum within
-// each small group of bits. The second adds one of those from each group, and addend_i.
+// a_i is cut into slices, and the images of the slices are added up.
 module kln_dense_frobenius
   import kln_field_pkg::*;
 (
@@ -13,40 +12,34 @@ module kln_dense_frobenius
     input  logic [M-1:0] addend_i,  // a cycle after a_i
     output logic [M-1:0] image_o    // two cycles after a_i
 );
-  // Four bits fill a LUT. A larger field takes five, so that three levels of LUTs add the groups.
-  localparam int GroupBits = M < 4 * 64 ? 4 : 5;
-  localparam int Groups = (M + GroupBits - 1) / GroupBits;
-  localparam int Subsets = 2 ** GroupBits;
-  typedef logic [Groups-1:0][GroupBits-1:0] grouped_t;
+  // A slice is four groups, and a group of four bits fills a LUT. In a large field the wires run
+  // out before the LUTs do. A smaller group has fewer sums, so more LUTs can share each wire.
+  localparam int GroupBits = M < 256 ? 4 : 3;
+  localparam int SliceBits = 4 * GroupBits;
+  localparam int Slices = (M + SliceBits - 1) / SliceBits;
 
-  grouped_t a;
-  logic [Groups-1:0][Subsets-1:0] sums_q;
-  assign a = $bits(grouped_t)'(a_i);
+  logic [M-1:0] terms[Slices+1], image;
 
-  // Bit s is set if subset s has this member.
-  function automatic logic [Subsets-1:0] subsets_with(int member);
-    logic [Subsets-1:0] found;
-    for (int s = 0; s < Subsets; s++) found[s] = 1'(s >> member);
-    return found;
-  endfunction
-
-  for (genvar group = 0; group < Groups; group++) begin : gen_group
-    logic [Subsets-1:0] sums;
-    always_comb begin
-      sums = '0;
-      for (int i = 0; i < GroupBits; i++) sums ^= {Subsets{a[group][i]}} & subsets_with(i);
-    end
-    always_ff @(posedge clk_i) sums_q[group] <= valid_i ? sums : '0;
+  for (genvar i = 0; i < Slices; i++) begin : gen_slice
+    kln_dense_slice #(
+        .GroupBits(GroupBits),
+        .First    (i * SliceBits)
+    ) u_slice (
+        .clk_i,
+        .valid_i,
+        .bits_i (SliceBits'(a_i >> i * SliceBits)),
+        .image_o(terms[i])
+    );
   end
+  assign terms[Slices] = addend_i;
 
-  logic [M-1:0] image;
-  for (genvar i = 0; i < M; i++) begin : gen_bit
-    localparam grouped_t Row = $bits(grouped_t)'(DenseRows[i]);
-    logic [Groups-1:0] chosen;
-    always_comb
-      for (int group = 0; group < Groups; group++) chosen[group] = sums_q[group][Row[group]];
-    assign image[i] = ^{addend_i[i], chosen};
-  end
+  kln_xor_tree #(
+      .Width(M),
+      .Count(Slices + 1)
+  ) u_sum (
+      .terms_i(terms),
+      .sum_o  (image)
+  );
 
   always_ff @(posedge clk_i) image_o <= image;
 endmodule

@@ -38,7 +38,7 @@ PROGRAMS = Suite("microcode/tests/test_programs.py", "not sect and not other_par
 _SUITES = {
     "microcode/*": [PROGRAMS],
     "rtl/field/kln_serial_multiplier.sv": [SERIAL],
-    "rtl/field/kln_dense_frobenius.sv": [FAST, DUAL],
+    "rtl/field/kln_dense_*": [FAST, DUAL],
     "rtl/field/kln_[bdmr][aos]*": [NORMAL, PAPER],
     "rtl/field/*": [KARATSUBA, SERIAL, FAST, FULL_SIZE],
     "rtl/converter/kln_block_recoder.sv": [BLOCK],
