@@ -25,6 +25,10 @@ module kln_erasure_proof
   if (kln_config_pkg::Hardened) begin : gen_hardened
     assign u.dut.gen_hardened.u_checks.u_sequencer.u_rom.choice = word_i;
     assign u.dut.gen_hardened.u_masks.u_generator.choice = stimulus_i.entropy;
+
+    // If the two sequencers fell out of step, the idle engine would hold a fault. The solver does
+    // not find that lemma by itself.
+    always_comb if (started) assert (u.dut.offered == u.dut.gen_hardened.u_checks.second_issue);
   end
 
   kln_erased u_erased (.check_i(&idle_q && u.dut.queue_o.idle));
