@@ -20,9 +20,9 @@ def cell(kind, inputs, outputs):
     }
 
 
-def test_block_rams_that_are_wired_together_get_neighbouring_sites_of_their_own(tmp_path):
+def place_chains(chains, directory):
     """Two chains, with 16 LUTs from each block RAM to the next."""
-    cells, chains = {}, [[f"{chain}{i}" for i in range(8)] for chain in "ab"]
+    cells = {}
     for first, chain in zip((0, 1000), chains, strict=True):
         for i, name in enumerate(chain):
             bits = [first + 32 * i + bit for bit in range(48)]
@@ -30,13 +30,31 @@ def test_block_rams_that_are_wired_together_get_neighbouring_sites_of_their_own(
             cells |= {f"{name}.{b}": cell("LUT4", [b], [b + 16]) for b in bits[16:32]}
     shuffled = dict(random.Random(1).sample(sorted(cells.items()), len(cells)))
     top = {"attributes": {"top": 1}, "cells": shuffled, "netnames": {}}
-    (tmp_path / "netlist.json").write_text(json.dumps({"modules": {"top": top}}))
+    (directory / "netlist.json").write_text(json.dumps({"modules": {"top": top}}))
+    return place_block_rams(Netlist(directory / "netlist.json"), PART, seed=1)
 
-    sites = place_block_rams(Netlist(tmp_path / "netlist.json"), PART, seed=1)
+
+def distance(a, b):
+    return abs(a.x - b.x) + abs(a.y - b.y)
+
+
+def test_block_rams_that_are_wired_together_get_neighbouring_sites_of_their_own(tmp_path):
+    chains = [[f"{chain}{i}" for i in range(8)] for chain in "ab"]
+    sites = place_chains(chains, tmp_path)
     assert len(set(sites.values())) == 16
-    steps = [
-        abs(sites[a].x - sites[b].x) + abs(sites[a].y - sites[b].y)
-        for chain in chains
-        for a, b in pairwise(chain)
-    ]
+    steps = [distance(sites[a], sites[b]) for chain in chains for a, b in pairwise(chain)]
     assert sum(steps) / len(steps) < 5  # sites at random would be 18 apart
+
+
+def test_an_engine_s_converter_stands_beside_its_scalars_though_no_wire_joins_them(tmp_path):
+    engines = [f"top.gen_engine[{i}].u_engine.u_scalars" for i in range(2)]
+    chains = [
+        [
+            f"{engine}.u_words.ram",
+            *(f"{engine}.other{i}" for i in range(6)),
+            f"{engine}.u_converter.ram",
+        ]
+        for engine in engines
+    ]
+    sites = place_chains(chains, tmp_path)
+    assert all(distance(sites[chain[0]], sites[chain[-1]]) == 2 for chain in chains)
