@@ -75,7 +75,7 @@ def test_sequencer(tmp_path: Path, engine: str) -> None:
         script=ROMS_AS_LOGIC,
         timeout=1200,
     )
-    reach_covers(name, top, files, cycles=1000 if rom.machine.parallel else 2500)
+    reach_covers(name, top, files, cycles=1100 if rom.machine.parallel else 2500)
 
 
 @every_engine

@@ -25,9 +25,12 @@ module kln_window_facts
         if (node_i.store == StoreBehind) assert (behind);
         if (node_i.store inside {StoreUnused, StoreFull}) assert (!(open_o || behind || missed));
       end
-
-      cover (node_i.store == StoreBehind);
     end
+  end
+
+  // A hardened core waits for all its windows, so none can be late.
+  if (!kln_config_pkg::Hardened) begin : gen_plain
+    always_comb if (check_i) cover (node_i.store == StoreBehind);
   end
 
   `undef STORE
