@@ -39,6 +39,14 @@ _ADDRESS_WEIGHT = 3  # a block RAM's address is always late, so a memory should 
 _SCALAR_PATH = re.compile(r"(.*\.u_engine\.u_scalars)\.(u_words|u_converter)\.")
 _TIE_WEIGHT = 48
 
+# Few wires join a sequencer to the queue and the converter as well, yet each must answer within a
+# cycle. These memories show where the three stand. They are tied only if they land far apart, since
+# a made-up net lengthens the real ones.
+_CONTROL = re.compile(
+    r"\.(u_engine\.u_sequencer|u_recoder|u_reducer|u_lane\.u_scalars|u_records)\."
+)
+_CONTROL_SPAN = 64  # in tiles, across and down together
+
 
 @dataclass(frozen=True)
 class _Wires:
@@ -64,13 +72,27 @@ class _Wires:
 
 
 def place_block_rams(netlist: Netlist, part: Part, seed: int) -> dict[str, Site]:
+    if several_engines := _scalar_paths(netlist):
+        return _place(netlist, part, seed, several_engines)
+    sites = _place(netlist, part, seed, [])
+    control: defaultdict[str, list[str]] = defaultdict(list)
+    for name in sites:
+        if memory := _CONTROL.search(name):
+            control[memory[1]].append(name)
+    centres = [numpy.mean([sites[n][:2] for n in names], axis=0) for names in control.values()]
+    if not centres or numpy.ptp(centres, axis=0).sum() <= _CONTROL_SPAN:
+        return sites
+    return _place(netlist, part, seed, [[names[0] for names in control.values()]])
+
+
+def _place(netlist: Netlist, part: Part, seed: int, ties: list[list[str]]) -> dict[str, Site]:
     number = {name: i for i, name in enumerate(netlist.cells)}
     rams = numpy.array([number[name] for name in netlist.block_rams()], dtype=numpy.intp)
     luts = numpy.array([netlist.luts(name) for name in netlist.cells], dtype=float)
     # Cells without wires take up the rest of the chip, or the design would spread over all of it.
     fillers = max(0, int(part.width * part.height * _LUTS_IN_A_TILE - luts.sum()) // _FILLER_LUTS)
     luts = numpy.append(luts, [_FILLER_LUTS] * fillers)
-    wires = _wires(netlist, number)
+    wires = _wires(netlist, number, ties)
     stiffness = numpy.bincount(wires.cell, wires.weight, len(luts)).astype(float) + 1
 
     size = numpy.array([[part.width], [part.height]], dtype=float)
@@ -93,7 +115,7 @@ def place_block_rams(netlist: Netlist, part: Part, seed: int) -> dict[str, Site]
     return dict(zip(netlist.block_rams(), (part.block_rams[i] for i in chosen), strict=True))
 
 
-def _wires(netlist: Netlist, number: dict[str, int]) -> _Wires:
+def _wires(netlist: Netlist, number: dict[str, int], ties: list[list[str]]) -> _Wires:
     readers: defaultdict[int, set[int]] = defaultdict(set)
     drivers, late = {}, set()
     for name, cell in netlist.cells.items():
@@ -112,12 +134,12 @@ def _wires(netlist: Netlist, number: dict[str, int]) -> _Wires:
         pins.append((drivers[bit], net, weight))
         # A net with r readers needs about the square root of r times the wire of a net with one.
         pins += [(cell, net, weight / sqrt(len(readers[bit]))) for cell in sorted(readers[bit])]
-    for net, tied in enumerate(_ties(netlist), start=pins[-1][1] + 1):
+    for net, tied in enumerate(ties, start=pins[-1][1] + 1):
         pins += [(number[name], net, _TIE_WEIGHT) for name in tied]
     return _Wires(*map(numpy.array, zip(*pins, strict=True)))
 
 
-def _ties(netlist: Netlist) -> list[list[str]]:
+def _scalar_paths(netlist: Netlist) -> list[list[str]]:
     """The block RAMs of each engine's scalars and converter, if there are several engines."""
     paths: defaultdict[str, list[str]] = defaultdict(list)
     for name in netlist.block_rams():

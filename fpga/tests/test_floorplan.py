@@ -20,7 +20,7 @@ def cell(kind, inputs, outputs):
     }
 
 
-def place_chains(chains, directory):
+def place_chains(chains, directory, part=PART):
     """Two chains, with 16 LUTs from each block RAM to the next."""
     cells = {}
     for first, chain in zip((0, 1000), chains, strict=True):
@@ -31,7 +31,7 @@ def place_chains(chains, directory):
     shuffled = dict(random.Random(1).sample(sorted(cells.items()), len(cells)))
     top = {"attributes": {"top": 1}, "cells": shuffled, "netnames": {}}
     (directory / "netlist.json").write_text(json.dumps({"modules": {"top": top}}))
-    return place_block_rams(Netlist(directory / "netlist.json"), PART, seed=1)
+    return place_block_rams(Netlist(directory / "netlist.json"), part, seed=1)
 
 
 def distance(a, b):
@@ -58,3 +58,11 @@ def test_an_engine_s_converter_stands_beside_its_scalars_though_no_wire_joins_th
     ]
     sites = place_chains(chains, tmp_path)
     assert all(distance(sites[chain[0]], sites[chain[-1]]) == 2 for chain in chains)
+
+
+def test_a_sequencer_stays_near_the_queue_though_a_long_chain_lies_between_them(tmp_path):
+    sequencer, records = "top.u_engine.u_sequencer.u_rom", "top.u_store.u_records.ram"
+    chains = [[sequencer, *(f"other{i}" for i in range(28)), records], ["apart"]]
+    wide = Part(120, 20, [Site(x, 10, str(x)) for x in range(1, 120, 3)])
+    sites = place_chains(chains, tmp_path, wide)
+    assert distance(sites[sequencer], sites[records]) <= 64
