@@ -2,7 +2,6 @@
 
 import os
 import uuid
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from kleinian_testing import bench
 
 COUNTS = Path(os.environ["KLEINIAN_COUNTS"])
 _FLAGS = ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "1024"]
-_bench_run, _build_board = bench.run, verilate.build_board_model
+_bench_run, _build_model = bench.run, verilate._build
 
 
 def _run(*arguments: Any, flags: Any = (), plusargs: Any = (), **options: Any) -> None:
@@ -20,12 +19,12 @@ def _run(*arguments: Any, flags: Any = (), plusargs: Any = (), **options: Any) -
     _bench_run(*arguments, flags=[*flags, *_FLAGS], plusargs=[*plusargs, output], **options)
 
 
-def build_board_model(
-    build: Build, sources: list[Path], directory: Path, options: Sequence[str] = ()
+def _build(
+    build: Build, options: list[str], harness: str | Path, sources: list[Path], directory: Path
 ) -> Path:
-    """Its harness knows nothing of coverage, so a bound module writes the counts at the end."""
+    """No harness knows of coverage, so a bound module writes the counts at the end."""
     writer = Path(__file__).with_name("kln_count_writer.sv")
-    return _build_board(build, [*sources, writer], directory, [*options, *_FLAGS])
+    return _build_model(build, [*options, *_FLAGS], harness, [*sources, writer], directory)
 
 
-bench.run, verilate.build_board_model = _run, build_board_model
+bench.run, verilate._build = _run, _build

@@ -1,10 +1,11 @@
-// Writes a board model's coverage counts when it closes, to a new file in KLEINIAN_COUNTS.
+// Writes a model's coverage counts when it closes, to a new file in KLEINIAN_COUNTS.
 module kln_count_writer;
   final begin
-    $c("static int closed; Verilated::threadContextp()->coveragep()->write(",
-       "std::string(getenv(\"KLEINIAN_COUNTS\")) + \"/board\"",
-       " + std::to_string(closed++) + \".dat\");");
+    $c("vlSymsp->_vm_contextp__->coveragep()->write(std::string(getenv(\"KLEINIAN_COUNTS\"))",
+       " + \"/\" + std::to_string(std::chrono::system_clock::now().time_since_epoch().count())",
+       " + \".dat\");");
   end
 endmodule
 
-bind kln_uart_top kln_count_writer u_count_writer ();
+// Every top level has one of these.
+bind kln_register_port kln_count_writer u_count_writer ();

@@ -22,9 +22,12 @@ RESULTS = OUTPUT / "results.json"
 EXPLANATIONS = Path(__file__).with_name("survivors.toml")
 
 RTL_FAULTS, PROGRAM_FAULTS, LEAST_SHARE = 100, 20, 0.95
-CPU_SECONDS = 40  # for one process. Without a fault, none needs half of it.
+CPU_SECONDS = 120  # for one process, so that a fault that hangs it counts as caught
 
-_COPIED = ["rtl", "microcode", "model", "builder", "testing", "sim", "host", "tools", "docs"]
+_COPIED = [
+    *("rtl", "microcode", "model", "builder", "testing"),
+    *("sim", "formal", "host", "tools", "docs"),
+]
 _SHARED = [".tools", "build/host"]
 _NOT_BUILT = ("verilator failed", "ToolError", "CompileError", "errors during collection")
 SURVIVED, UNBUILDABLE = "survived", "does not build"
@@ -81,7 +84,7 @@ def verdict(mutant: Mutant) -> str:
             broken = any(
                 f"{sign}:" in done.stdout or f" {sign} " in done.stdout for sign in _NOT_BUILT
             )
-            return UNBUILDABLE if broken else " ".join(suite).strip()
+            return UNBUILDABLE if broken else f"{suite.file} {suite.keywords}".strip()
     return SURVIVED
 
 
