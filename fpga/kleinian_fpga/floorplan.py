@@ -72,17 +72,15 @@ class _Wires:
 
 
 def place_block_rams(netlist: Netlist, part: Part, seed: int) -> dict[str, Site]:
-    if several_engines := _scalar_paths(netlist):
-        return _place(netlist, part, seed, several_engines)
+    engines = _grouped(netlist, _SCALAR_PATH)
+    if len(engines) > 1:
+        return _place(netlist, part, seed, engines)
     sites = _place(netlist, part, seed, [])
-    control: defaultdict[str, list[str]] = defaultdict(list)
-    for name in sites:
-        if memory := _CONTROL.search(name):
-            control[memory[1]].append(name)
-    centres = [numpy.mean([sites[n][:2] for n in names], axis=0) for names in control.values()]
+    control = _grouped(netlist, _CONTROL)
+    centres = [numpy.mean([sites[name][:2] for name in names], axis=0) for names in control]
     if not centres or numpy.ptp(centres, axis=0).sum() <= _CONTROL_SPAN:
         return sites
-    return _place(netlist, part, seed, [[names[0] for names in control.values()]])
+    return _place(netlist, part, seed, [[names[0] for names in control]])
 
 
 def _place(netlist: Netlist, part: Part, seed: int, ties: list[list[str]]) -> dict[str, Site]:
@@ -139,13 +137,13 @@ def _wires(netlist: Netlist, number: dict[str, int], ties: list[list[str]]) -> _
     return _Wires(*map(numpy.array, zip(*pins, strict=True)))
 
 
-def _scalar_paths(netlist: Netlist) -> list[list[str]]:
-    """The block RAMs of each engine's scalars and converter, if there are several engines."""
-    paths: defaultdict[str, list[str]] = defaultdict(list)
+def _grouped(netlist: Netlist, pattern: re.Pattern[str]) -> list[list[str]]:
+    """The block RAMs whose names match, in one list for each value of the pattern's first group."""
+    groups: defaultdict[str, list[str]] = defaultdict(list)
     for name in netlist.block_rams():
-        if path := _SCALAR_PATH.match(name):
-            paths[path[1]].append(name)
-    return list(paths.values()) if len(paths) > 1 else []
+        if found := pattern.search(name):
+            groups[found[1]].append(name)
+    return list(groups.values())
 
 
 def _crowding(at: Reals, luts: Reals, part: Part) -> Reals:
