@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 from kleinian_builder.export import TOPS, Options, export_core
+from kleinian_model.key_commands import KeyCommand
 from kleinian_model.profiles import make_build
 from kleinian_testing.exports import TOY_BUILDS, run
 
@@ -59,6 +60,9 @@ def bench(directory, simulator):
 def test_icarus_gets_the_right_result_of_every_command(exported, build):
     counted = {int(code) for code, _, cycles in bench(exported(build), "icarus") if int(cycles)}
     assert counted >= set(build.commands)
+    if build.parameters.keys:
+        left_out = {KeyCommand.GENERATE, KeyCommand.SIGN} if build.hardened else set()
+        assert set(KeyCommand) - counted == left_out
 
 
 @pytest.mark.parametrize("build", each([*TOY_BUILDS, *WITH_OVERRIDES], quick=[SMALL]))

@@ -1,6 +1,5 @@
 """What each key command should give, from the standards' formulas and Python's own HMAC."""
 
-import hmac
 from itertools import accumulate, product, repeat
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from kleinian_microcode.keys.isa import Kind
 from kleinian_microcode.keys.simulator import Outcome
 from kleinian_model.commands import Error, Operand
 from kleinian_model.key_commands import Origin, Use
+from kleinian_model.nonces import candidates, nonces
 
 
 class Key(NamedTuple):
@@ -26,24 +26,6 @@ def require(condition, error):
         raise Refused(error)
 
 
-def candidates(n, d, e, extra=b""):
-    """RFC 6979, section 3.2, with those that are out of range."""
-    bits = n.bit_length()
-    seed = d.to_bytes((bits + 7) // 8) + e.to_bytes((bits + 7) // 8) + extra
-    v, k = b"\x01" * 32, bytes(32)
-    for separator in (b"\x00", b"\x01"):
-        k = hmac.digest(k, v + separator + seed, "sha256")
-        v = hmac.digest(k, v, "sha256")
-    while True:
-        t = b""
-        while 8 * len(t) < bits:
-            v = hmac.digest(k, v, "sha256")
-            t += v
-        yield int.from_bytes(t) >> 8 * len(t) - bits
-        k = hmac.digest(k, v + b"\x00", "sha256")
-        v = hmac.digest(k, v, "sha256")
-
-
 def discarded(n, d, e):
     return next(i for i, k in enumerate(candidates(n, d, e % n)) if 0 < k < n)
 
@@ -54,7 +36,7 @@ def first_nonce_gives_zero(curve, number):
     multiples = accumulate(repeat(curve.generator, n - 1), curve.add)
     r_of = {k: x % n for k, (x, _) in enumerate(multiples, 1)}
     for d, e in product(range(1, n), repeat=2):
-        r = next(r_of[k] for k in candidates(n, d, e) if 0 < k < n)
+        r = r_of[next(nonces(n, d, e))]
         if not (r if number == "r" else (e + r * d) % n):
             return d, e
     raise LookupError(f"{number} is never zero")
@@ -83,7 +65,7 @@ class Reference:
         self._room(request)
         origin = Origin.SEEDED if self.pool is None else Origin.GENERATED
         require(origin == Origin.GENERATED or request.seeded, Error.ENTROPY)
-        d = next(k for k in candidates(self.n, 0, 0, self._fresh(request)) if 0 < k < self.n)
+        d = next(nonces(self.n, 0, 0, self._fresh(request)))
         return self._install(request, d, origin)
 
     def load(self, request):
@@ -106,12 +88,11 @@ class Reference:
 
     def sign(self, request):
         d, e, n = self._key(request.slot, Use.SIGN), self._digest(request), self.n
-        for k in candidates(n, d, e, self._fresh(request) if request.hedged else b""):
-            if 0 < k < n:
-                r = self._times_g(k)[0] % n
-                s = (e + r * d) * pow(k, -1, n) % n
-                if r and s:
-                    return Outcome(Error.NONE, Kind.NUMBERS, r, s)
+        for k in nonces(n, d, e, self._fresh(request) if request.hedged else b""):
+            r = self._times_g(k)[0] % n
+            s = (e + r * d) * pow(k, -1, n) % n
+            if r and s:
+                return Outcome(Error.NONE, Kind.NUMBERS, r, s)
         raise AssertionError("the candidates never end")
 
     def verify(self, request):

@@ -1,11 +1,12 @@
-"""What the exported bench asks: each command once, with results from the affine model."""
+"""What the exported bench asks: each command, with results from the affine model."""
 
 import random
 from dataclasses import dataclass, field, replace
 
 from kleinian_model.commands import Command, Error, Operand
 from kleinian_model.curve import Affine, Curve
-from kleinian_model.key_commands import KeyCommand, Use
+from kleinian_model.key_commands import POOL_WORDS, KeyCommand, Use
+from kleinian_model.nonces import nonces
 from kleinian_model.profiles import Build
 from kleinian_model.seals import seals
 
@@ -69,6 +70,8 @@ def _hardened(build: Build, case: Case, draw: random.Random) -> Case:
         scalars = ["u", "px" if command is KeyCommand.LOAD else "v"]
     if secret:
         rows["qx"] = draw.randrange(1, n)
+    if command is KeyCommand.ECMQV:  # whose QX holds the peer's key
+        rows["u"] = draw.randrange(1, n)
     if secret and "u" in rows:
         share = draw.randrange(n)
         rows |= {"u": (rows["u"] + share) % n, scalars[1]: share}
@@ -78,16 +81,58 @@ def _hardened(build: Build, case: Case, draw: random.Random) -> Case:
 
 
 def _key_cases(build: Build, draw: random.Random) -> list[Case]:
-    """The life of one key."""
+    """The life of a key in the last slot."""
     curve, slot = build.curve, {"slot": build.parameters.keys - 1}
-    d, other = (draw.randrange(1, curve.order) for _ in range(2))
-    public, peer = (_times(curve, secret, curve.generator) for secret in (d, other))
-    return [
-        Case(KeyCommand.LOAD, {"u": d}, public, fields=slot | {"uses": Use.SIGN | Use.ECDH}),
+    d, e, seed, other = (draw.randrange(1, curve.order) for _ in range(4))
+    fresh = seed.to_bytes(curve.field.byte_length) + bytes(4 * POOL_WORDS)  # the pool stays empty
+    generated = next(nonces(curve.order, 0, 0, fresh))
+    public, peer, new = (_times(curve, secret, curve.generator) for secret in (d, other, generated))
+    r, s = _signature(curve, d, e)
+    making = slot | {"uses": Use.SIGN | Use.ECDH | Use.MQV}
+    load = Case(KeyCommand.LOAD, {"u": d}, public, fields=making)
+    life = [
+        Case(KeyCommand.GENERATE, {"qx": seed}, new, fields=making | {"seeded": 1}),
+        load,
+        Case(KeyCommand.PUBLIC_KEY, {}, public, fields=slot),
+        Case(KeyCommand.SIGN, {"u": e}, (r, s), fields=slot),
+        Case(
+            KeyCommand.VERIFY, {"u": e, "px": public[0], "py": public[1], "qx": r, "qy": s}, (r, 0)
+        ),
         Case(KeyCommand.ECDH, {"px": peer[0], "py": peer[1]}, _times(curve, d, peer), fields=slot),
+        _one_pass_ecmqv(curve, slot["slot"], d, draw),
         Case(KeyCommand.ERASE, {}, fields=slot),
         Case(KeyCommand.PUBLIC_KEY, {}, error=Error.EMPTY, fields=slot),
+        load,
+        Case(KeyCommand.LOCK, {}, fields=slot),
+        Case(KeyCommand.ERASE, {}, error=Error.LOCKED, fields=slot),
     ]
+    unforeseeable = (KeyCommand.GENERATE, KeyCommand.SIGN) if build.hardened else ()
+    return [case for case in life if case.command not in unforeseeable]
+
+
+def _signature(curve: Curve, d: int, e: int) -> tuple[int, int]:
+    n = curve.order
+    tries = ((k, _times(curve, k, curve.generator)[0] % n) for k in nonces(n, d, e))
+    signatures = ((r, (e + r * d) * pow(k, -1, n) % n) for k, r in tries)
+    return next(filter(all, signatures))
+
+
+def _one_pass_ecmqv(curve: Curve, slot: int, d: int, draw: random.Random) -> Case:
+    """The slot's key d serves as our static key and as our ephemeral one."""
+    top = 1 << (curve.order.bit_length() + 1) // 2
+
+    def implicit_signature(static: int, ephemeral: int) -> int:
+        return ephemeral + (_times(curve, ephemeral, curve.generator)[0] % top + top) * static
+
+    theirs = [draw.randrange(1, curve.order) for _ in range(2)]
+    p, q = (_times(curve, secret, curve.generator) for secret in theirs)
+    k = curve.cofactor * implicit_signature(d, d) * implicit_signature(*theirs)
+    return Case(
+        KeyCommand.ECMQV,
+        {"px": p[0], "py": p[1], "qx": q[0], "qy": q[1]},
+        _times(curve, k % curve.order, curve.generator),
+        fields={"slot": slot, "ephemeral": slot},
+    )
 
 
 def _times(curve: Curve, k: int, point: Affine) -> Affine:
