@@ -5,7 +5,7 @@
 #include "status.h"
 
 #define KLN_VERSION_MAJOR 0
-#define KLN_VERSION_MINOR 1
+#define KLN_VERSION_MINOR 2
 #define KLN_VERSION_PATCH 0
 
 #define KLN_DOTTED_(major, minor, patch) #major "." #minor "." #patch
