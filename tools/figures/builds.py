@@ -21,11 +21,12 @@ INTRODUCTION = f"""\
 
 Area is that of the whole {BOARD} design, UART bridge included, after synthesis and packing.
 LUT4 counts nextpnr's logic cells, with those that serve as RAM. No build uses a DSP block.
-[Routed designs](routed.md) has clocks and microseconds.
+The part has 83,640 LUT4 and 208 block RAMs, so the largest builds need a larger one. Most of
+these have not been routed; [routed designs](routed.md) has clocks and times for those that have.
 
 Cycles come from the counters in the simulated RTL. `ladder` and `regular` are latency cycles,
 point checks included, and are the same for every scalar. `kleinian` is the mean of the engine
-cycles over {SAMPLES:,} seeded scalars.
+cycles over {SAMPLES:,} seeded scalars. A cell is empty where the build lacks the method.
 """
 
 
