@@ -27,7 +27,7 @@ module kln_dense_frobenius
     ) u_slice (
         .clk_i,
         .valid_i,
-        .bits_i (SliceBits'(a_i >> i * SliceBits)),
+        .bits_i (SliceBits'({a_i >> i * SliceBits})),  // the braces keep the shift M bits wide
         .image_o(terms[i])
     );
   end

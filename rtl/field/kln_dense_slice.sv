@@ -39,7 +39,7 @@ module kln_dense_slice
   always_ff @(posedge clk_i) sums_q <= valid_i ? sums : '0;
 
   for (genvar i = 0; i < M; i++) begin : gen_bit
-    localparam grouped_t Row = $bits(grouped_t)'(DenseRows[i] >> First);
+    localparam grouped_t Row = $bits(grouped_t)'({DenseRows[i] >> First});
     logic [3:0] chosen;
     always_comb for (int group = 0; group < 4; group++) chosen[group] = sums_q[group][Row[group]];
     assign image_o[i] = ^chosen;

@@ -38,7 +38,10 @@ module kln_key_unit
   logic active_q;  // from its start, or from a reset, until everything is wiped
   logic clear_q;  // erases every register that may hold a secret, and starts wiping the memories
   logic flush, cut_short, start, running, finish, mover_wiping, slots_wiping, lane_busy, rom_empty;
+  // fault steers only registers, but Verilator 5.006 follows whole structs and sees a loop.
+  /* verilator lint_off UNOPTFLAT */
   logic rests, fault;
+  /* verilator lint_on UNOPTFLAT */
 
   // An abort matters only to a running command. Otherwise a host could keep a wipe from ending, by
   // starting it again and again.

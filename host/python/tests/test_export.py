@@ -12,12 +12,14 @@ from kleinian_builder.export import Options, export_core
 from kleinian_builder.toolchain import ROOT, tools_directory
 from kleinian_microcode.formula import CompileError
 from kleinian_model.curves import curve_by_name
+from kleinian_model.profiles import make_build
 from kleinian_testing.checkout import linked
 from kleinian_testing.exports import TOY_BUILDS, run
 from systemrdl import RDLCompiler
 
 HERE = Path(__file__).parent
 DEBIAN_VERILATOR = Path("/usr/bin/verilator")
+WITH_SLOTS = [make_build("toy11", "fast", {"keys": 1, "hardened": on}) for on in (0, 1)]
 SMALL = "export --curve K-163 --profile small"
 slow = pytest.mark.slow
 
@@ -89,7 +91,7 @@ def test_verilog_without_yosys_says_how_to_get_it(cli, monkeypatch):
 @pytest.mark.skipif(not DEBIAN_VERILATOR.exists(), reason="the system has no Verilator")
 @slow
 @pytest.mark.parametrize("verilog", [False, True])
-@pytest.mark.parametrize("build", TOY_BUILDS, ids=lambda build: build.name)
+@pytest.mark.parametrize("build", [*TOY_BUILDS, *WITH_SLOTS], ids=lambda build: build.name)
 def test_the_system_s_verilator_passes_it(folder, build, verilog):
     export_core(build, folder, Options(verilog=verilog))
     run(DEBIAN_VERILATOR, "--lint-only", "-Wall", "-f", "kln.f")
