@@ -7,7 +7,7 @@ from kleinian_microcode.keys.isa import Kind
 from kleinian_microcode.keys.simulator import Outcome
 from kleinian_model.commands import Error, Operand
 from kleinian_model.key_commands import Origin, Use
-from kleinian_model.nonces import candidates, nonces
+from kleinian_model.nonces import candidates, nonces, signature
 
 
 class Key(NamedTuple):
@@ -87,13 +87,9 @@ class Reference:
         return point_outcome(self._times_g(self._key(request.slot)))
 
     def sign(self, request):
-        d, e, n = self._key(request.slot, Use.SIGN), self._digest(request), self.n
-        for k in nonces(n, d, e, self._fresh(request) if request.hedged else b""):
-            r = self._times_g(k)[0] % n
-            s = (e + r * d) * pow(k, -1, n) % n
-            if r and s:
-                return Outcome(Error.NONE, Kind.NUMBERS, r, s)
-        raise AssertionError("the candidates never end")
+        d, e = self._key(request.slot, Use.SIGN), self._digest(request)
+        extra = self._fresh(request) if request.hedged else b""
+        return Outcome(Error.NONE, Kind.NUMBERS, *signature(self.curve, d, e, extra))
 
     def verify(self, request):
         e, n, curve = self._digest(request), self.n, self.curve
@@ -188,9 +184,9 @@ class HardenedReference(Reference):
         public = self._times_g(self._key(request.slot, Use.SIGN))
         self._digest(request)
         require(request.hedged and self.pool is not None, Error.ENTROPY)
-        self.pool, signature = None, self._outcome[2:]
-        self.verify(request._replace(operands=dict(zip(Operand, public + signature, strict=False))))
-        return Outcome(Error.NONE, Kind.NUMBERS, *signature)
+        self.pool, given = None, self._outcome[2:]
+        self.verify(request._replace(operands=dict(zip(Operand, public + given, strict=False))))
+        return Outcome(Error.NONE, Kind.NUMBERS, *given)
 
     def ecdh(self, request):
         self._key(request.slot, Use.ECDH)

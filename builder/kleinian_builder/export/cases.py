@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from kleinian_model.commands import Command, Error, Operand
 from kleinian_model.curve import Affine, Curve
 from kleinian_model.key_commands import POOL_WORDS, KeyCommand, Use
-from kleinian_model.nonces import nonces
+from kleinian_model.nonces import nonces, signature
 from kleinian_model.profiles import Build
 from kleinian_model.seals import seals
 
@@ -87,7 +87,7 @@ def _key_cases(build: Build, draw: random.Random) -> list[Case]:
     fresh = seed.to_bytes(curve.field.byte_length) + bytes(4 * POOL_WORDS)  # the pool stays empty
     generated = next(nonces(curve.order, 0, 0, fresh))
     public, peer, new = (_times(curve, secret, curve.generator) for secret in (d, other, generated))
-    r, s = _signature(curve, d, e)
+    r, s = signature(curve, d, e)
     making = slot | {"uses": Use.SIGN | Use.ECDH | Use.MQV}
     load = Case(KeyCommand.LOAD, {"u": d}, public, fields=making)
     life = [
@@ -108,13 +108,6 @@ def _key_cases(build: Build, draw: random.Random) -> list[Case]:
     ]
     unforeseeable = (KeyCommand.GENERATE, KeyCommand.SIGN) if build.hardened else ()
     return [case for case in life if case.command not in unforeseeable]
-
-
-def _signature(curve: Curve, d: int, e: int) -> tuple[int, int]:
-    n = curve.order
-    tries = ((k, _times(curve, k, curve.generator)[0] % n) for k in nonces(n, d, e))
-    signatures = ((r, (e + r * d) * pow(k, -1, n) % n) for k, r in tries)
-    return next(filter(all, signatures))
 
 
 def _one_pass_ecmqv(curve: Curve, slot: int, d: int, draw: random.Random) -> Case:

@@ -1,7 +1,8 @@
 """The protocols as their standards write them, on the affine model."""
 
-import hmac
 from itertools import count
+
+from kleinian_model import nonces as rfc6979
 
 
 def leftmost(data, bits):
@@ -16,23 +17,8 @@ def sign(curve, d, digest, k):
 
 def nonces(curve, d, digest, hash_name, extra=b""):
     """RFC 6979, sections 3.2 and 3.6."""
-    n, bits = curve.order, curve.order.bit_length()
-    width = (bits + 7) // 8
-    seed = d.to_bytes(width) + (leftmost(digest, bits) % n).to_bytes(width) + extra
-    size = hmac.new(b"", digestmod=hash_name).digest_size
-    key, v = bytes(size), b"\1" * size
-    for separator in b"\0", b"\1":
-        key = hmac.digest(key, v + separator + seed, hash_name)
-        v = hmac.digest(key, v, hash_name)
-    while True:
-        stream = b""
-        while len(stream) < width:
-            v = hmac.digest(key, v, hash_name)
-            stream += v
-        if 0 < (k := leftmost(stream, bits)) < n:
-            yield k
-        key = hmac.digest(key, v + b"\0", hash_name)
-        v = hmac.digest(key, v, hash_name)
+    n = curve.order
+    return rfc6979.nonces(n, d, leftmost(digest, n.bit_length()) % n, extra, hash_name)
 
 
 def associate(curve, point):
