@@ -109,6 +109,20 @@ def test_a_bad_first_line_is_refused_by_cause_and_the_batch_goes_on(line, cause)
     assert request == Request(3 + line.count("\n"), 7, None)
 
 
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("inside", ["\n", "\n  ", "\n\t", "\t"])
+@pytest.mark.parametrize("end", ["", "\n", "\n\u200b"])
+def test_a_quoted_value_may_go_on_below_its_quotes(delimiter, inside, end):
+    text = f'id,scalar,point\na,"01:{inside}02:{end}"\n03,{POINT}\nb,7\n'.replace(",", delimiter)
+    assert [row[1:] for row in read(text)] == [(0x010203, bytes.fromhex(POINT)), (7, None)]
+
+
+def test_a_delimiter_in_a_quoted_value_stays_in_it_when_the_value_goes_on():
+    refusal, request = read('id,scalar,point\na,"01,02:"\n03\nb,7\n')
+    assert refusal.line == 2 and "not hex" in str(refusal.error)
+    assert request == Request(4, 7, None)
+
+
 def test_a_first_line_of_hex_letters_is_a_scalar():
     assert read("d\nface\n") == [Request(1, 0xD, None), Request(2, 0xFACE, None)]
 

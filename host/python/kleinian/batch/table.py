@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import dropwhile
 
 from ..errors import InputError
-from ..text import parse_bytes, parse_number
+from ..text import parse_bytes, parse_number, visible
 from .header import Header
 from .lines import (
     COMMENT,
@@ -66,10 +66,12 @@ class Table:
         if line[:1] == header.delimiter:
             cells = self._without_indent(cells)
         if ":" in line and len(cells) - 1 in self._operands:
-            last = COMMENT.sub("", cells[-1])
+            last = visible(COMMENT.sub("", cells[-1]))
             may_be_text = len(cells) - 1 == header.point and header.point_is_guessed
             if is_wrapped(last) and (not may_be_text or LONG_HEX.search(last)):
-                cells[-1:] = header.cells([unwrap(last, lines)])
+                # Only from its colon on: quotes may have hidden a delimiter or a line break before.
+                rest, *later = header.cells([unwrap(last, lines)[len(last) - 1 :]])
+                cells[-1:] = [last[:-1] + rest, *later]
         if header.scalar and len(cells) > header.width:
             self._check_scalar_in_place(cells)
         if not ("#" in line and self._cut_comment(cells)):
